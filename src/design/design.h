@@ -1,0 +1,41 @@
+/* A finished design, as testbenches, tools and design.json see it. */
+#ifndef SYSTOLE_DESIGN_DESIGN_H
+#define SYSTOLE_DESIGN_DESIGN_H
+
+#include "syntax/kernel.h"
+
+struct design_stream {
+    const struct array *array; /* an input or an output */
+    int element_bits;          /* 8, 16, 32 or 64 */
+    int lanes;
+    int64_t depth; /* elements buffered */
+};
+
+struct design_stage {
+    const char *name;
+    const char *core;      /* the module with its controller and PEs */
+    const char *pe_module; /* NULL if the PEs hold no logic */
+    int axes;              /* 0, 1 or 2 */
+    int array[2];
+    int pes;
+    int index_count;
+    int64_t space[2][MAX_INDICES];
+    int64_t span;
+};
+
+struct design_file {
+    const char *path; /* relative to the design's folder, as "rtl/top.v" */
+    const char *text;
+};
+
+struct design {
+    const struct kernel *kernel;
+    const char *top;
+    int pes;
+    int64_t points, latency, interval;
+    VEC(struct design_stream) streams; /* in the order of their declarations */
+    VEC(struct design_stage) stages;
+    VEC(struct design_file) sources; /* the top module first */
+};
+
+#endif
