@@ -1,0 +1,32 @@
+/* The syntax tree as source text. */
+#ifndef SYSTOLE_SYNTAX_DUMP_H
+#define SYSTOLE_SYNTAX_DUMP_H
+
+#include "syntax/kernel.h"
+
+#include <stdio.h>
+
+/* Return "expr" with no needless brackets. "stage" may be NULL if it holds no index. */
+const char *expr_text(struct arena *arena, const struct kernel *kernel, const struct stage *stage,
+                      const struct expr *expr);
+
+/* Return a name such as "i8". */
+const char *type_text(struct arena *arena, struct type type);
+
+/* Return the stage's indices and bounds, as in "i in 0..7, j in 0..i where i + j < 9". */
+const char *domain_text(struct arena *arena, const struct kernel *kernel,
+                        const struct stage *stage);
+
+/* Return an array's declaration, without the elements of a table. */
+const char *array_text(struct arena *arena, const struct kernel *kernel, const struct array *array);
+
+/* Return one statement, on one line. */
+const char *equation_text(struct arena *arena, const struct kernel *kernel,
+                          const struct stage *stage, const struct equation *equation);
+const char *output_text(struct arena *arena, const struct kernel *kernel, const struct stage *stage,
+                        const struct output *output);
+
+/* Print a kernel that means the same, with constants folded and tables written out. */
+void kernel_dump(FILE *out, const struct kernel *kernel);
+
+#endif

@@ -1,0 +1,31 @@
+/* From the text of a kernel to its syntax tree. */
+#ifndef SYSTOLE_SYNTAX_PARSE_H
+#define SYSTOLE_SYNTAX_PARSE_H
+
+#include "syntax/kernel.h"
+
+/* Longer sources are refused, so a reader need not take more than one byte past this. */
+enum { MAX_SOURCE_BYTES = 8 << 20 };
+
+/* -D name=value */
+struct define {
+    const char *name;
+    wide value;
+};
+
+/* All zeros means no options. A name that the kernel lacks exits with EXIT_BAD_USAGE. */
+struct parse_options {
+    VEC(struct define) defines; /* the last one for a name counts */
+    VEC(const char *) runtime;  /* the parameters that become kernel->sizes, in this order */
+    VEC(const char *) bound;    /* the inputs that become tables */
+
+    /* Return the array->count elements of a bound input: row-major, the low 64 bits of each. */
+    const int64_t *(*load_bound)(void *context, const struct array *array);
+    void *context;
+};
+
+/* Return the kernel in "source", which must outlive it. An error exits. */
+struct kernel *kernel_parse(struct arena *arena, const struct source *source,
+                            const struct parse_options *options);
+
+#endif
