@@ -1,0 +1,90 @@
+#!/bin/sh
+# Usage: setup.sh GROUP...   installs what is missing of the groups use, test, lint and fuzz
+#        setup.sh --python   prints a Python that has the modules that the tests need
+set -eu
+
+missing=
+
+# need PACKAGE COMMAND...: note the Debian package as missing unless the command succeeds.
+need() {
+    package=$1
+    shift
+    "$@" >/dev/null 2>&1 || missing="$missing $package"
+}
+
+# shellcheck disable=SC2086 # CC may hold options
+has_header() {
+    printf '#include <%s>\n' "$1" | ${CC:-cc} ${CPPFLAGS:-} -E -
+}
+
+test_python() {
+    for python in python3 /usr/bin/python3; do
+        if "$python" -c 'import numpy, pytest, xdist' 2>/dev/null; then
+            echo "$python"
+            return
+        fi
+    done
+    echo "No Python here has pytest, pytest-xdist and NumPy: run 'make setup'." >&2
+    return 1
+}
+
+has_venv() {
+    "$(test_python)" -c 'import ensurepip'
+}
+
+has_libfuzzer() {
+    ls "$(clang -print-resource-dir)"/lib/*/libclang_rt.fuzzer*
+}
+
+need_use() {
+    need gcc command -v cc
+    need g++ command -v c++
+    need libc6-dev has_header stdio.h
+    need libisl-dev has_header isl/ctx.h
+    need libjansson-dev has_header jansson.h
+    need verilator command -v verilator
+    need iverilog command -v iverilog
+    need yosys command -v yosys
+    need nextpnr-ice40 command -v nextpnr-ice40
+}
+
+need_test() {
+    need libcmocka-dev has_header cmocka.h
+    need ccache command -v ccache
+    need 'python3 python3-pytest python3-pytest-xdist python3-numpy' test_python
+}
+
+need_lint() {
+    need clang-format command -v clang-format
+    need clang-tidy command -v clang-tidy
+    need shellcheck command -v shellcheck
+    need python3-venv has_venv
+}
+
+need_fuzz() {
+    need clang command -v clang
+    need libclang-rt-dev has_libfuzzer
+}
+
+as_root() {
+    if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi
+}
+
+if [ "${1:-}" = --python ]; then
+    test_python
+    exit
+fi
+
+for group; do
+    "need_$group"
+done
+[ -n "$missing" ] || exit 0
+
+if ! command -v apt-get >/dev/null; then
+    echo "Install your system's counterparts of these Debian packages:$missing" >&2
+    exit 1
+fi
+echo "Installing:$missing"
+as_root apt-get update -qq
+# shellcheck disable=SC2086 # a list of words
+as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends $missing
