@@ -38,6 +38,6 @@ void *arena_reserve(struct arena *arena, void *items, int len, int *cap, size_t 
 
 /* Loop with "item" pointing at each element. */
 #define vec_each(item, vec)                                                                        \
-    for (__typeof__((vec).at) item = (vec).at; item && item < (vec).at + (vec).len; item++)
+    for (__auto_type item = (vec).at; item && item < (vec).at + (vec).len; item++)
 
 #endif
