@@ -5,7 +5,7 @@
 #include <ctype.h>
 #include <string.h>
 
-enum { LONGEST = 64, CASE_COST = 1, EDIT_COST = 4 };
+enum { LONGEST = 128, CASE_COST = 1, EDIT_COST = 4 };
 
 static int change_cost(char a, char b)
 {
@@ -17,21 +17,21 @@ static int change_cost(char a, char b)
 /* Return the cost of turning "a" into "b" by insertions, deletions, changes and swaps. */
 static int edit_cost(const char *a, int a_length, const char *b, int b_length)
 {
-    int cost[LONGEST + 1][LONGEST + 1] = {{0}};
+    int cost[3][LONGEST + 1] = {{0}}; /* the last three rows */
 
     for (int i = 0; i <= a_length; i++)
         for (int j = 0; j <= b_length; j++) {
             int least = (i + j) * EDIT_COST;
 
             if (i > 0 && j > 0) {
-                least = MIN(cost[i - 1][j], cost[i][j - 1]) + EDIT_COST;
-                least = MIN(least, cost[i - 1][j - 1] + change_cost(a[i - 1], b[j - 1]));
+                least = MIN(cost[(i - 1) % 3][j], cost[i % 3][j - 1]) + EDIT_COST;
+                least = MIN(least, cost[(i - 1) % 3][j - 1] + change_cost(a[i - 1], b[j - 1]));
             }
             if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
-                least = MIN(least, cost[i - 2][j - 2] + EDIT_COST);
-            cost[i][j] = least;
+                least = MIN(least, cost[(i - 2) % 3][j - 2] + EDIT_COST);
+            cost[i % 3][j] = least;
         }
-    return cost[a_length][b_length];
+    return cost[a_length % 3][b_length];
 }
 
 void suggest_offer(struct suggestion *suggestion, const char *candidate)

@@ -10,6 +10,9 @@
 const char *expr_text(struct arena *arena, const struct kernel *kernel, const struct stage *stage,
                       const struct expr *expr);
 
+/* Return the word that declares such an array. */
+const char *array_keyword(enum array_kind kind);
+
 /* Return a name such as "i8". */
 const char *type_text(struct arena *arena, struct type type);
 

@@ -58,6 +58,8 @@ struct expr {
     struct span span;
     struct range range; /* by interval arithmetic */
     bool reads;         /* it holds a read of an array, a table or a variable */
+    bool reduces;       /* it holds an EXPR_REDUCE */
+    int depth, weight;  /* its levels and nodes; a node may be shared, and then counts each time */
     wide value;
     int index;
     enum reduction reduction;
@@ -79,9 +81,11 @@ struct array {
     int64_t shape[MAX_RANK];             /* the maxima, where sizes vary at run time */
     const struct expr *extent[MAX_RANK]; /* the shape in terms of the run-time sizes */
     int64_t count;                       /* the product of shape */
+    bool is_bound;                       /* an input that --bind has made a table */
     bool has_default;
     wide default_value;
-    const wide *table; /* ARRAY_CONST: "count" elements, row-major */
+    const wide *table;  /* ARRAY_CONST: "count" elements, row-major */
+    struct range range; /* of a read: the type's, or a table's with its default */
 };
 
 struct index {

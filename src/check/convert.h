@@ -1,0 +1,47 @@
+/* From the syntax tree to isl. A NULL from any of these means that isl has given up. */
+#ifndef SYSTOLE_CHECK_CONVERT_H
+#define SYSTOLE_CHECK_CONVERT_H
+
+#include "check/check.h"
+
+#include <isl/val.h>
+
+__isl_give isl_val *val_from_wide(isl_ctx *isl, wide value);
+
+/* Return the integer "value", saturated; 0 for NULL. */
+wide val_to_wide(__isl_take isl_val *value);
+
+/* Return the space of "count" dimensions, with the run-time sizes as parameters. */
+__isl_give isl_space *facts_space(const struct facts *facts, int count);
+
+/* Return the piecewise affine "expr" as a function of "count" indices. */
+__isl_give isl_pw_aff *convert_value(const struct facts *facts, int count, const struct expr *expr);
+
+/*
+ * Return the points where the truth of the static "condition" may be "truth". That is exact if it
+ * is piecewise affine, and a superset otherwise.
+ */
+__isl_give isl_set *convert_condition(const struct facts *facts, int count,
+                                      const struct expr *condition, bool truth);
+
+/* Return the points within the bounds of the first "count" indices of "stage". */
+__isl_give isl_set *convert_bounds(const struct facts *facts, const struct stage *stage, int count);
+
+/* Return the points on the left side "fixed" at which "when", unless it is NULL, is true. */
+__isl_give isl_set *convert_left_side(const struct facts *facts, const struct stage *stage,
+                                      const struct expr *const *fixed, const struct expr *when);
+
+/* Return the points where the piecewise affine "subscript" is not from 0 to "extent" - 1. */
+__isl_give isl_set *convert_out_of_bounds(const struct facts *facts, int count,
+                                          const struct expr *subscript, const struct expr *extent);
+
+/* Return "set" moved by "sign" times "distance". */
+__isl_give isl_set *set_translate(__isl_take isl_set *set, const int64_t *distance, int sign);
+
+/* Return "set" with its parameters turned into its first dimensions. */
+__isl_give isl_set *set_with_sizes(__isl_take isl_set *set);
+
+/* Return the least and greatest value of a dimension of a bounded set, over all sizes. */
+struct range set_range(__isl_keep isl_set *set, int dimension);
+
+#endif

@@ -1,0 +1,21 @@
+/* What the command line asks of the parser. A mistake in it exits with EXIT_BAD_USAGE. */
+#ifndef SYSTOLE_SYNTAX_OPTIONS_H
+#define SYSTOLE_SYNTAX_OPTIONS_H
+
+#include "syntax/parse.h"
+
+/* Return the override of the parameter "name", or NULL. */
+const struct define *options_define(const struct parse_options *options, const char *name);
+
+/* Return the position of "name" among the run-time sizes, or -1. */
+int options_size(const struct parse_options *options, const char *name);
+
+bool options_binds(const struct parse_options *options, const char *name);
+
+/* Check what needs no kernel. */
+void options_check_values(const struct parse_options *options);
+
+/* Check that "kernel" has everything that the options name. */
+void options_check_names(const struct parse_options *options, const struct kernel *kernel);
+
+#endif
