@@ -32,7 +32,7 @@ $(BUILD)/systole: $(MAIN) $(BUILD)/libsystole.a
 # The folders are prerequisites so that removing a file takes effect.
 $(BUILD)/libsystole.a: $(filter-out $(MAIN),$(OBJECTS)) $(wildcard src/*/)
 	@rm -f $@
-	@$(AR) rcs $@ $(filter %.o,$^)
+	@$(AR) qcs $@ $(filter %.o,$^)
 
 $(BUILD)/obj/%.o: %.c Makefile | $(SETUP)
 	@mkdir -p $(@D)

@@ -1,0 +1,171 @@
+#include "bundle/testbench.h"
+
+#include "base/text.h"
+#include "bundle/form.h"
+#include "data/batch.h"
+
+#include <inttypes.h>
+
+static const char *const harness_files[] = {"harness.cpp", "model.cpp", "model.h", NULL};
+static const char *const testbench_modules[] = {"control", "stream", "source", "sink", NULL};
+
+bool stream_is_input(const struct design_stream *stream)
+{
+    return stream->array->kind == ARRAY_INPUT;
+}
+
+const char *stream_port(struct arena *arena, const struct design_stream *stream)
+{
+    return arena_printf(arena, "%c_axis_%s", stream_is_input(stream) ? 's' : 'm',
+                        stream->array->name);
+}
+
+const char *design_source_list(struct arena *arena, const struct design *design)
+{
+    struct text list = text_new(arena);
+
+    vec_each (source, design->sources)
+        text_printf(&list, "%s%s", list.len ? " " : "", source->path);
+    return list.at;
+}
+
+static const char *extent_list(struct arena *arena, const struct array *array, const char *prefix)
+{
+    struct text list = text_new(arena);
+
+    for (int axis = 0; axis < array->rank; axis++)
+        text_printf(&list, "%s%s%" PRId64, axis ? ", " : "", prefix, array->shape[axis]);
+    return list.at;
+}
+
+/* A silence several times as long as a whole problem is a hang. */
+static void set_run_lengths(struct form *form, const struct design *design, int64_t problems)
+{
+    wide patience = 4 * ((wide)design->latency + design->interval) + 2000;
+
+    form_set_number(form, "PROBLEMS", problems);
+    form_set_number(form, "PATIENCE", (int64_t)MIN(patience, INT64_MAX));
+    form_set_number(form, "LINGER", MIN(design->latency, 1000) + 16);
+}
+
+static bool has_input(const struct design *design)
+{
+    vec_each (stream, design->streams)
+        if (stream_is_input(stream))
+            return true;
+    return false;
+}
+
+/* Return the wires of stream "id", and the source or sink at its end. */
+static const char *stream_end(struct arena *arena, const struct design *design, int id)
+{
+    const struct design_stream *stream = &design->streams.at[id];
+    const struct array *array = stream->array;
+    struct form form =
+        form_new(arena, stream_is_input(stream) ? "source.v.in" : "sink.v.in", design->top);
+
+    form_set(&form, "NAME", array->name);
+    form_set(&form, "PORT", stream_port(arena, stream));
+    form_set(&form, "SHAPE", array->rank ? extent_list(arena, array, "64'd") : "64'd1");
+    form_set_number(&form, "ID", id);
+    form_set_number(&form, "BITS", array->type.bits);
+    form_set_number(&form, "SIGNED", array->type.is_signed);
+    form_set_number(&form, "ELEMENT_BITS", stream->element_bits);
+    form_set_number(&form, "LANES", stream->lanes);
+    form_set_number(&form, "ROW", array_row_length(array));
+    form_set_number(&form, "COUNT", array->count);
+    form_set_number(&form, "RANK", array->rank);
+    form_set_number(&form, "ENDLESS", !has_input(design));
+    return form.text;
+}
+
+static const char *connections(struct arena *arena, const struct design *design)
+{
+    static const char *const signals[] = {"tdata", "tvalid", "tready", "tlast"};
+    struct text text = text_new(arena);
+
+    vec_each (stream, design->streams) {
+        const char *port = stream_port(arena, stream);
+
+        for (int i = 0; i < (stream_is_input(stream) ? 3 : 4); i++)
+            text_printf(&text, ",\n        .%s_%s(%s_%s)", port, signals[i], port, signals[i]);
+    }
+    return text.at;
+}
+
+static const char *verilog_top(struct arena *arena, const struct design *design, int64_t problems)
+{
+    struct form form = form_new(arena, "top.v.in", design->top);
+    struct text ends = text_new(arena), inputs = text_new(arena);
+    int count = design->streams.len;
+
+    for (int id = 0; id < count; id++) {
+        text_printf(&ends, "%s", stream_end(arena, design, id));
+        text_printf(&inputs, "%d", stream_is_input(&design->streams.at[count - 1 - id]));
+    }
+    set_run_lengths(&form, design, problems);
+    form_set_number(&form, "STREAMS", count);
+    form_set(&form, "INPUTS", inputs.at);
+    form_set(&form, "ENDS", ends.at);
+    form_set(&form, "CONNECTIONS", connections(arena, design));
+    return form.text;
+}
+
+static const char *harness_header(struct arena *arena, const struct design *design,
+                                  int64_t problems)
+{
+    struct form form = form_new(arena, "design.h.in", design->top);
+    struct text streams = text_new(arena);
+
+    vec_each (stream, design->streams) {
+        const struct array *array = stream->array;
+        const char *port = arena_printf(arena, "%s_", stream_port(arena, stream));
+
+        /* Verilator spells the second of two underscores in code. */
+        text_printf(&streams, " \\\n    %s(\"%s\", %s, %s, %d, %d, %d, {%s})",
+                    stream_is_input(stream) ? "INPUT" : "OUTPUT", array->name,
+                    text_replace(arena, port, "__", "___05F"),
+                    array->type.is_signed ? "true" : "false", array->type.bits,
+                    stream->element_bits, stream->lanes, extent_list(arena, array, ""));
+    }
+    set_run_lengths(&form, design, problems);
+    form_set(&form, "STREAMS", streams.at);
+    return form.text;
+}
+
+/* "verilog" holds the files of the Verilog testbench. */
+static const char *makefile(struct arena *arena, const struct design *design,
+                            const design_files *verilog)
+{
+    struct form form = form_new(arena, "design.mk", design->top);
+    struct text paths = text_new(arena);
+
+    vec_each (file, *verilog)
+        text_printf(&paths, "%s%s", paths.len ? " " : "", file->path);
+    form_set(&form, "RTL", design_source_list(arena, design));
+    form_set(&form, "TESTBENCH", paths.at);
+    return form.text;
+}
+
+static void add_file(struct arena *arena, design_files *files, const char *path, const char *text)
+{
+    vec_push(arena, *files, (struct design_file){path, text});
+}
+
+design_files testbench_files(struct arena *arena, const struct design *design, int64_t problems)
+{
+    const char *top = design->top;
+    design_files files = {0};
+
+    add_file(arena, &files, arena_printf(arena, "tb/%s_tb.v", top),
+             verilog_top(arena, design, problems));
+    for (const char *const *name = testbench_modules; *name; name++)
+        add_file(arena, &files, arena_printf(arena, "tb/%s_tb_%s.v", top, *name),
+                 form_new(arena, arena_printf(arena, "systole_tb_%s.v", *name), top).text);
+    add_file(arena, &files, "Makefile", makefile(arena, design, &files));
+    add_file(arena, &files, "tb/design.h", harness_header(arena, design, problems));
+    for (const char *const *name = harness_files; *name; name++)
+        add_file(arena, &files, arena_printf(arena, "tb/%s", *name),
+                 form_new(arena, *name, top).text);
+    return files;
+}

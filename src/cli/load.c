@@ -1,0 +1,149 @@
+#include "cli/load.h"
+
+#include "base/text.h"
+#include "data/format.h"
+#include "data/number.h"
+#include "files/file.h"
+#include "files/scratch.h"
+#include "syntax/dump.h"
+#include "syntax/parse.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+static bool dumps_syntax(const struct request *request)
+{
+    return request->choices.dump && strcmp(request->choices.dump, "syntax") == 0;
+}
+
+static struct define parse_define(const struct request *request, const struct setting *setting)
+{
+    struct define define = {setting->name, 0};
+    const char *text = setting->value;
+
+    if (number_parse(text, text + strlen(text), &define.value) != NUMBER_INTEGER ||
+        define.value < INT64_MIN || define.value > UINT64_MAX)
+        request_fail(request, "-D %s takes an integer of at most 64 bits, not '%s'", setting->name,
+                     text);
+    return define;
+}
+
+static const int64_t *load_bound(void *context, const struct array *array)
+{
+    const struct request *request = context;
+    const char *path = NULL;
+
+    vec_each (bind, request->binds)
+        if (strcmp(bind->name, array->name) == 0)
+            path = bind->value;
+
+    struct batch batch = data_read(request->arena, path, array);
+
+    if (batch.problems != 1)
+        diag_fail(EXIT_BAD_INPUT,
+                  "%s: it holds %" PRId64 " values, but --bind needs %" PRId64 " for %s", path,
+                  batch_size(&batch), array->count, array_shape_text(request->arena, array));
+    return batch.values;
+}
+
+struct facts *load_facts(const struct request *request)
+{
+    struct arena *arena = request->arena;
+    struct parse_options options = {.load_bound = load_bound, .context = (void *)request};
+
+    if (request->choices.dump && !dumps_syntax(request) &&
+        !(request->command->groups & GROUP_HARDWARE))
+        request_fail(request, "%s has only one pass to dump: syntax", request->command->name);
+    vec_each (define, request->defines)
+        vec_push(arena, options.defines, parse_define(request, define));
+    vec_each (bind, request->binds)
+        vec_push(arena, options.bound, bind->name);
+
+    struct kernel *kernel =
+        kernel_parse(arena, file_read(arena, request->file, MAX_SOURCE_BYTES), &options);
+
+    if (dumps_syntax(request))
+        kernel_dump(stderr, kernel);
+    return check_kernel(arena, kernel);
+}
+
+/* Append "word" as a shell would need it. It goes into a comment, so it must stay on one line. */
+static void append_quoted(struct text *text, const char *word)
+{
+    bool plain = true;
+
+    for (const char *at = word; *at; at++)
+        plain = plain && (isalnum((unsigned char)*at) || strchr("_-+=.,/:", *at));
+    text_printf(text, "%s", plain ? "" : "'");
+    for (const char *at = word; *at; at++) {
+        if (*at == '\'')
+            text_printf(text, "'\\''");
+        else
+            text_append(text, iscntrl((unsigned char)*at) ? "?" : at, 1);
+    }
+    text_printf(text, "%s", plain ? "" : "'");
+}
+
+static void append_settings(struct text *text, const char *option, const settings *list)
+{
+    vec_each (setting, *list) {
+        text_printf(text, " %s ", option);
+        append_quoted(text,
+                      arena_printf(text->arena, "%s=%s", setting->name, path_name(setting->value)));
+    }
+}
+
+struct choices load_choices(const struct request *request)
+{
+    struct choices choices = request->choices;
+    struct text command = text_new(request->arena);
+
+    append_quoted(&command, path_name(request->file));
+    append_settings(&command, "-D", &request->defines);
+    append_settings(&command, "--bind", &request->binds);
+    choices.command = command.at;
+    if (dumps_syntax(request))
+        choices.dump = NULL;
+    return choices;
+}
+
+struct design *load_design(const struct request *request, const struct facts *facts)
+{
+    struct choices *choices = arena_make(request->arena, struct choices);
+
+    *choices = load_choices(request);
+    return compile_design(request->arena, facts, choices);
+}
+
+const struct array *load_array(const struct request *request, const struct kernel *kernel,
+                               const char *option, const char *name, bool or_output)
+{
+    struct text names = text_new(request->arena);
+
+    vec_each (array, kernel->arrays) {
+        if ((*array)->kind != ARRAY_INPUT && !(or_output && (*array)->kind == ARRAY_OUTPUT))
+            continue;
+        if (strcmp((*array)->name, name) == 0)
+            return *array;
+        text_printf(&names, "%s%s", names.len ? ", " : "", (*array)->name);
+    }
+    request_fail(request, "%s: %s has no %s '%s'; it has %s", option, kernel->name,
+                 or_output ? "input or output" : "input", name, names.len ? names.at : "none");
+}
+
+const char *load_folder(const struct request *request)
+{
+    const char *temporary = getenv("TMPDIR");
+
+    if (request->folder)
+        return request->folder;
+    return scratch_new(request->arena, temporary && *temporary ? temporary : "/tmp");
+}
+
+void load_release(const struct request *request, const char *folder)
+{
+    if (!request->folder)
+        scratch_remove(folder);
+}

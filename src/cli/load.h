@@ -1,0 +1,23 @@
+/* The passes that commands share, run as a request asks. */
+#ifndef SYSTOLE_CLI_LOAD_H
+#define SYSTOLE_CLI_LOAD_H
+
+#include "cli/options.h"
+
+/* Read, parse and check the kernel. Free the result with facts_free. */
+struct facts *load_facts(const struct request *request);
+
+/* Return the options for the back end. */
+struct choices load_choices(const struct request *request);
+
+struct design *load_design(const struct request *request, const struct facts *facts);
+
+/* Return the input, or also the output if "or_output", that an option names. */
+const struct array *load_array(const struct request *request, const struct kernel *kernel,
+                               const char *option, const char *name, bool or_output);
+
+/* Return the folder that -o names, or else a temporary one, which load_release removes. */
+const char *load_folder(const struct request *request);
+void load_release(const struct request *request, const char *folder);
+
+#endif

@@ -1,0 +1,66 @@
+#include "cli/options.h"
+
+#define AT(field) offsetof(struct request, field)
+
+const struct option option_table[] = {
+    {"-D", "NAME=VALUE", OPTION_NAMED, AT(defines), GROUP_KERNEL, "set a parameter"},
+    {"--bind", "NAME=FILE", OPTION_NAMED, AT(binds), GROUP_KERNEL,
+     "turn an input into a table of constants"},
+
+    {"--array", "[STAGE=]SHAPE", OPTION_SETTING, AT(choices.array), GROUP_HARDWARE,
+     "the PEs: 8x8, 16, planar or linear"},
+    {"--space", "[STAGE=]EXPRS", OPTION_SETTING, AT(choices.space), GROUP_HARDWARE,
+     "pin the allocation, as in 'i, j'"},
+    {"--mapping", "[STAGE=]ROW", OPTION_SETTING, AT(choices.mapping), GROUP_HARDWARE,
+     "take this row of map's list in place of the first"},
+    {"--lanes", "NAME=COUNT", OPTION_SETTING, AT(choices.lanes), GROUP_HARDWARE,
+     "elements in each beat of a stream, a power of two"},
+    {"--buffer", "NAME=whole", OPTION_SETTING, AT(choices.buffer), GROUP_HARDWARE,
+     "let a stream run a problem ahead of the others, or behind"},
+    {"--target", "ice40|ecp5|xc7", OPTION_CHOICE, AT(choices.target), GROUP_HARDWARE,
+     "the FPGA family"},
+    {"--pipeline", "DEPTH", OPTION_TEXT, AT(choices.pipeline), GROUP_HARDWARE,
+     "override the target's pipeline depth"},
+    {"--top", "NAME", OPTION_TEXT, AT(choices.top), GROUP_HARDWARE,
+     "name the top module (default: the kernel's name)"},
+
+    {"-o", "DIR", OPTION_TEXT, AT(folder), GROUP_FOLDER,
+     "write the design, and keep all work, here"},
+
+    {"--in", "NAME=FILE", OPTION_NAMED, AT(inputs), GROUP_INPUTS,
+     "read an input: .csv, .tsv, .txt, .npy, .pgm or .hex"},
+    {"--out", "NAME=FILE", OPTION_NAMED, AT(outputs), GROUP_OUTPUTS,
+     "write an array likewise; - is CSV on standard output"},
+    {"--seed", "S", OPTION_SEED, AT(seed), GROUP_INPUTS, "seed all that is random (default: 1)"},
+    {"--repeat", "R", OPTION_COUNT, AT(repeat), GROUP_INPUTS, "run R problems back to back"},
+
+    {"--pnr", NULL, OPTION_FLAG, AT(pnr), GROUP_SYNTH, "place and route too, and report the clock"},
+    {"--device", "PART", OPTION_TEXT, AT(device), GROUP_SYNTH,
+     "the part (default: hx8k for ice40, 85k for ecp5)"},
+    {"--core", NULL, OPTION_FLAG, AT(core), GROUP_SYNTH,
+     "take only a stage's controller and PEs, without buffers"},
+    {"--stage", "STAGE", OPTION_TEXT, AT(stage), GROUP_SYNTH,
+     "the stage for --core, among several"},
+    {"--verify", NULL, OPTION_FLAG, AT(verify), GROUP_SYNTH,
+     "run the testbench on the synthesised netlist"},
+
+    {"--sim", "verilator|icarus", OPTION_CHOICE, AT(simulator), GROUP_TEST,
+     "the simulator (default: verilator)"},
+    {"--stall", "P", OPTION_FRACTION, AT(stall), GROUP_TEST,
+     "withhold each valid and ready with probability P"},
+    {"--reset-at", "CYCLE", OPTION_COUNT, AT(reset_at), GROUP_TEST,
+     "reset the design after so many cycles, and start again"},
+    {"--partial", "FRACTION", OPTION_FRACTION, AT(partial), GROUP_TEST,
+     "send this much of one more problem, and never the rest"},
+    {"--whole", "NAME", OPTION_TEXT, AT(whole), GROUP_TEST,
+     "move this input before, or output after, all other streams"},
+    {"--trace", NULL, OPTION_FLAG, AT(trace), GROUP_TEST,
+     "write a waveform: TOP.vcd, or trace.vcd in -o's folder"},
+
+    {"--dump", "PASS", OPTION_TEXT, AT(choices.dump), GROUP_KERNEL,
+     "print the result of a pass on standard error"},
+    {"--json", NULL, OPTION_FLAG, AT(json), GROUP_KERNEL,
+     "print one JSON object, and nothing else"},
+    {"--help", NULL, OPTION_FLAG, AT(help), GROUP_KERNEL, "print this help"},
+    {0},
+};

@@ -1,0 +1,31 @@
+/* What --in, --out, --seed and --repeat ask for. */
+#ifndef SYSTOLE_CLI_PROBLEMS_H
+#define SYSTOLE_CLI_PROBLEMS_H
+
+#include "cli/options.h"
+#include "data/workload.h"
+
+struct problems {
+    struct workload *workload; /* solved, for at least "given" problems */
+    int64_t given;             /* those in the files; without files, --repeat or one */
+    int64_t count;             /* those to run: the workload's, round and round */
+};
+
+/*
+ * Read the inputs and compute the outputs. Without --repeat, "wanted" problems are to run, or
+ * those given if they are more; random ones differ from each other while that is cheap.
+ */
+struct problems problems_solve(const struct request *request, const struct facts *facts,
+                               int64_t wanted);
+
+/* Return the interpreter's effort for one problem, in points and elements. */
+wide problems_cost(const struct facts *facts);
+
+/* Write the arrays that --out names: the first "count" problems of "batches", by array->id. */
+void problems_write(const struct request *request, const struct kernel *kernel,
+                    const struct batch *batches, int64_t count);
+
+/* Does --out send an array to standard output? */
+bool problems_use_stdout(const struct request *request);
+
+#endif

@@ -1,0 +1,19 @@
+/* Pieces of the commands' reports. */
+#ifndef SYSTOLE_CLI_REPORT_H
+#define SYSTOLE_CLI_REPORT_H
+
+#include "design/design.h"
+
+#include <jansson.h>
+#include <stdio.h>
+
+/* Print "object" on standard output, and release it. */
+void report_json(json_t *object);
+
+/* Print a line with the design's name and arrays. */
+void report_design(FILE *out, const struct design *design);
+
+/* Return "s" unless "count" is 1. */
+const char *plural(int64_t count);
+
+#endif

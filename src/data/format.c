@@ -1,0 +1,119 @@
+#include "data/format.h"
+
+#include "base/text.h"
+#include "data/codec.h"
+#include "files/file.h"
+
+#include <inttypes.h>
+
+struct format {
+    const char *extension;
+    void (*read)(struct reading *reading);
+    void (*write)(const struct writing *writing);
+};
+
+static const struct format formats[] = {
+    {".npy", npy_read, npy_write},          {".pgm", pgm_read, pgm_write},
+    {".hex", hex_read, hex_write},          {".mem", hex_read, hex_write},
+    {".tsv", table_read, table_write_tabs}, {".txt", table_read, table_write_spaces},
+    {"", table_read, table_write_commas},
+};
+
+static const struct format *format_of(const char *path)
+{
+    const struct format *format = formats;
+
+    while (!path_has_extension(path, format->extension))
+        format++;
+    return format;
+}
+
+/*
+ * Is the file's layout the array's, but for merged axes and leading axes of problems? Each extent,
+ * from the last, must be the product of the array's next ones. The outermost other than 1 is left
+ * to the check of the total, so that problems may be stacked.
+ */
+static bool layout_agrees(const struct reading *reading)
+{
+    int outermost = 0, axis = reading->array->rank;
+
+    while (outermost < reading->rank && reading->shape[outermost] == 1)
+        outermost++;
+    for (int i = reading->rank - 1; i > outermost; i--) {
+        int64_t product = 1;
+
+        if (axis == 0)
+            return true;
+        while (axis > 0 && product < reading->shape[i])
+            product *= reading->array->shape[--axis];
+        if (product != reading->shape[i])
+            return false;
+    }
+    return true;
+}
+
+static const char *layout_text(const struct reading *reading)
+{
+    struct text text = text_new(reading->arena);
+
+    for (int i = 0; i < reading->rank; i++)
+        text_printf(&text, "%s%" PRId64, i ? " x " : "", reading->shape[i]);
+    if (reading->rank == 0)
+        text_printf(&text, "%d", reading->values.len);
+    text_printf(&text, " value%s", reading->values.len == 1 ? "" : "s");
+    return text.at;
+}
+
+/* Return a note on the likely cause of a wrong layout or count, or "". */
+static const char *layout_note(const struct reading *reading)
+{
+    const struct array *array = reading->array;
+    int64_t row = array_row_length(array), rows = array->count / row;
+
+    if (reading->rank != 2)
+        return "";
+    if (array->rank == 2 && reading->shape[0] == row && reading->shape[1] == rows)
+        return "\nnote: the file looks transposed; each line must hold one row";
+    if (reading->shape[0] == rows + 1 && reading->shape[1] == row)
+        return "\nnote: if the first row numbers the columns, remove it";
+    if (reading->shape[1] == row + 1)
+        return "\nnote: if the first column numbers the rows, remove it";
+    return "";
+}
+
+static void check_layout(const struct reading *reading)
+{
+    const struct array *array = reading->array;
+    const char *wanted = array_shape_text(reading->arena, array);
+
+    if (reading->values.len == 0 || reading->values.len % array->count != 0)
+        reading_fail(reading, "it holds %s, but %s takes %" PRId64 " for each problem%s",
+                     layout_text(reading), wanted, array->count, layout_note(reading));
+    if (!layout_agrees(reading))
+        reading_fail(reading, "it holds %s, which is not the shape of %s%s", layout_text(reading),
+                     wanted, layout_note(reading));
+}
+
+struct batch data_parse(struct arena *arena, const struct source *source, const struct array *array)
+{
+    struct reading reading = {
+        .arena = arena,
+        .source = source,
+        .array = array,
+        .range = range_of_bits(array->type.bits, array->type.is_signed),
+    };
+
+    format_of(source->path)->read(&reading);
+    check_layout(&reading);
+    return (struct batch){array, reading.values.len / array->count, reading.values.at};
+}
+
+struct batch data_read(struct arena *arena, const char *path, const struct array *array)
+{
+    return data_parse(arena, file_read(arena, path, MAX_DATA_BYTES), array);
+}
+
+void data_write(struct arena *arena, FILE *out, const char *path, const struct batch *batch)
+{
+    format_of(path)->write(&(struct writing){arena, path, batch, out});
+}

@@ -1,0 +1,13 @@
+/* Test data that covers a type's whole range and dwells on its extremes. */
+#ifndef SYSTOLE_DATA_RANDOM_H
+#define SYSTOLE_DATA_RANDOM_H
+
+#include "data/batch.h"
+
+/*
+ * Fill "batch". A problem's values depend only on the seed, the array and the problem's number. Of
+ * every eight problems, the third is all the type's minimum and the fifth all its maximum.
+ */
+void random_fill(const struct batch *batch, uint64_t seed);
+
+#endif
