@@ -40,15 +40,20 @@ static const struct equation *equation_inside(const struct stage *stage, const s
     return plain;
 }
 
+static uint64_t mix(uint64_t hash, int64_t value)
+{
+    return ((hash ^ hash >> 29) + (uint64_t)value) * 0x9e3779b97f4a7c15U;
+}
+
 static struct value **find_slot(const struct trace *trace, const struct var *var,
                                 const struct point *point)
 {
-    uint64_t hash = (uint64_t)var->id, slots = 2 * (uint64_t)trace->limit;
+    uint64_t hash = mix(0, var->id), slots = 2 * (uint64_t)trace->limit;
 
-    for (int i = 0; i < MAX_INDICES + MAX_SIZES; i++) {
-        hash += (uint64_t)(i < MAX_INDICES ? point->index[i] : point->size[i - MAX_INDICES]);
-        hash = (hash ^ hash >> 29) * 0x9e3779b97f4a7c15U;
-    }
+    for (int i = 0; i < MAX_INDICES; i++)
+        hash = mix(hash, point->index[i]);
+    for (int i = 0; i < MAX_SIZES; i++)
+        hash = mix(hash, point->size[i]);
     for (hash >>= 32;; hash++) {
         struct value **slot = &trace->table[hash % slots];
 
