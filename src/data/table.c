@@ -47,10 +47,21 @@ static struct slice unquote(struct slice field)
     return field;
 }
 
+/* Return where the line's comment starts. A spreadsheet's #N/A or #REF! is a bad cell, not one. */
+static const char *find_comment(struct slice line)
+{
+    const char *hash = find(line, "#");
+
+    if (hash < line.end && isupper((unsigned char)hash[1]) &&
+        is_among(hash[1 + strspn(hash + 1, "ABCDEFGHIJKLMNOPQRSTUVWXYZ")], "/!?"))
+        return line.end;
+    return hash;
+}
+
 /* Return "line" without its comment, and without the empty cells that pad a spreadsheet's rows. */
 static struct slice content(struct slice line)
 {
-    line = trim((struct slice){line.at, find(line, "#")});
+    line = trim((struct slice){line.at, find_comment(line)});
     for (;;) {
         while (line.at < line.end && is_among(line.end[-1], ",; \t"))
             line.end--;

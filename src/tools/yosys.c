@@ -45,10 +45,10 @@ static void run_script(const struct synthesis *synthesis, const char *name, cons
 /* Flatten the selected modules, and mark the outputs of their unmarked registers. */
 static void mark_part(struct text *script, const char *selection, enum part part)
 {
-    text_printf(script, "select %s\nflatten\n", selection);
+    text_printf(script, "select -set inside %s\nflatten @inside\n", selection);
     text_printf(script,
-                "select %s\nsetattr -set part \"%s\" t:$dff %%co1:+[Q] w:* %%i a:part %%d\n",
-                selection, part_name(part));
+                "setattr -set part \"%s\" t:$dff %%co1:+[Q] w:* %%i a:part %%d @inside %%i\n",
+                part_name(part));
 }
 
 /* Select a module, and the copies that Yosys makes of it for each set of parameters. */
@@ -70,7 +70,6 @@ static const char *marks(const struct synthesis *synthesis)
         mark_part(&script, select_module(arena, stage->core), PART_CONTROL);
     }
     mark_part(&script, "*", PART_BUFFERS);
-    text_printf(&script, "select -clear\n");
     return script.at;
 }
 

@@ -1,0 +1,2 @@
+#define READER_PATH "data.npy"
+#include "reader.h"

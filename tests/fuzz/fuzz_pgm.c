@@ -1,0 +1,2 @@
+#define READER_PATH "data.pgm"
+#include "reader.h"

@@ -1,0 +1,50 @@
+"""The FPGA flow, on designs small enough for every run."""
+
+import os
+
+import pytest
+from support import defines, kernel, systole, systole_json
+
+RESOURCES = ["luts", "ffs", "dsps", "brams", "lutrams", "carries"]
+DSP_SIZED = [kernel("gemm"), *defines(M=2, N=2, K=4), "--array", "2"]
+TINY = [kernel("gemm"), *defines(M=2, N=2, K=2, BITS=2, ACC=5), "--array", "2"]
+
+
+def test_area_is_split_and_the_netlist_passes():
+    report = systole_json("synth", *DSP_SIZED, "--target", "xc7", "--verify", "--stall", 0.3)
+    parts = report["parts"]
+    assert report["verify"]["status"] == "pass" and report["fmax_mhz"] is None
+    assert report["dsps"] == parts["array"]["dsps"] == report["cells"]["DSP48E1"] == 2
+    assert parts["control"]["ffs"] > 0 and parts["buffers"]["ffs"] > 0
+    for resource in RESOURCES:
+        assert report[resource] == sum(part[resource] for part in parts.values())
+
+
+def test_place_and_route_gives_a_clock_and_a_path():
+    report = systole_json("synth", *TINY, "--target", "ice40", "--pnr", "--device", "hx1k")
+    assert report["device"] == "hx1k" and 20 < report["fmax_mhz"] < 700
+    assert report["critical_path"] and not any("SB_" in net for net in report["critical_path"])
+
+
+def test_a_core_alone_has_no_buffers(tmp_path):
+    table = systole("synth", *TINY, "--target", "ecp5", "--core", "-o", tmp_path / "a b").stdout
+    assert "only the module gemm_C_core" in table and "\ncontrol " in table
+    assert "buffers" not in table
+    assert "module gemm_C_core" in (tmp_path / "a b" / "obj" / "netlist.v").read_text()
+
+
+def test_a_core_among_several_needs_its_stage():
+    args = ["synth", kernel("idct8x8"), "--array", "2", "--target", "xc7", "--core"]
+    assert "--core needs --stage with one of: T, X" in systole(*args, status=2).stderr
+
+
+@pytest.mark.parametrize("used, status", [(1500, 1), (100, 3)])
+def test_a_design_that_does_not_fit_says_what_ran_out(tmp_path, used, status):
+    tool = tmp_path / "nextpnr-ice40"
+    log = f"Info: \\t         ICESTORM_LC:  {used}/ 1280   117%%\\nERROR: Unable to place cell\\n"
+    tool.write_text(f"#!/bin/sh\nprintf '{log}'\nexit 255\n")
+    tool.chmod(0o755)
+    args = ["synth", *TINY, "--target", "ice40", "--pnr", "--core", "--device", "hx1k"]
+    result = systole(*args, env={"PATH": f"{tmp_path}:{os.environ['PATH']}"}, status=status)
+    expected = "needs 1500 logic cells (ICESTORM_LC), and the part has 1280"
+    assert (expected if status == 1 else "Unable to place cell") in result.stderr
