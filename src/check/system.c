@@ -4,9 +4,8 @@
 #include "check/arrays.h"
 #include "check/cycle.h"
 #include "check/distance.h"
+#include "syntax/dump.h"
 #include "syntax/ranges.h"
-
-#include <inttypes.h>
 
 struct system {
     struct checker *checker;
@@ -46,45 +45,59 @@ static void apply_equation(struct system *system, int position)
     checker_require_results(checker);
 }
 
-/* Return the left side of an equation for the undefined point that "read" reaches from "from". */
-static const char *boundary_text(const struct system *system, const struct expr *read,
-                                 const struct point *from, const struct point *target)
+/* Return the subscript that fixes index "position" as in "target", if that is beyond a bound. */
+static const char *crossing_text(const struct checker *checker, int position,
+                                 const struct point *target)
 {
-    const struct stage *stage = system->stage;
-    struct text text = text_new(system->checker->arena);
-    int crossed = -1;
+    const struct index *index = &checker->stage->indices[position];
+    int64_t value = target->index[position];
+    bool below = value < expr_value(index->lo, target);
+    const struct expr *bound = below ? index->lo : index->hi;
 
-    for (int i = stage->index_count - 1; i >= 0; i--)
-        if (target->index[i] != from->index[i] &&
-            (crossed < 0 || target->index[i] < expr_value(stage->indices[i].lo, target) ||
-             target->index[i] > expr_value(stage->indices[i].hi, target)))
-            crossed = i;
-    text_printf(&text, "%s", read->var->name);
-    for (int i = 0; i < stage->index_count; i++)
-        if (i == crossed)
-            text_printf(&text, "%c%" PRId64, i ? ',' : '[', target->index[i]);
-        else
-            text_printf(&text, "%c%s", i ? ',' : '[', stage->indices[i].name);
-    text_printf(&text, "]");
-    return text.at;
+    if (!below && value <= expr_value(index->hi, target))
+        return NULL;
+    if (bound->kind == EXPR_INT || expr_find(bound, below ? EXPR_MAX : EXPR_MIN))
+        return wide_text(checker->arena, value);
+    return arena_printf(checker->arena, "%s%s%s",
+                        expr_text(checker->arena, checker->facts->kernel, checker->stage, bound),
+                        below ? "" : "+",
+                        wide_text(checker->arena, wide_sub(value, expr_value(bound, target))));
 }
 
-/* Return advice on why nothing defines "target", which "read" reaches from "from". */
-static const char *undefined_note(const struct system *system, const struct expr *read,
-                                  const struct point *from, const struct point *target)
+/* Return advice on an equation for "var" that would cover "target", outside the domain. */
+static const char *boundary_note(const struct checker *checker, const struct var *var,
+                                 const struct point *target)
 {
-    if (stage_contains(system->stage, target))
+    struct text text = text_new(checker->arena);
+    bool crossed = false;
+
+    for (int i = 0; i < checker->stage->index_count; i++) {
+        const char *fixed = crossed ? NULL : crossing_text(checker, i, target);
+
+        text_printf(&text, "%s%s", i ? "," : "", fixed ? fixed : checker->stage->indices[i].name);
+        crossed |= fixed != NULL;
+    }
+    return arena_printf(checker->arena, "add a boundary equation, such as %s[%s] = 0%s", var->name,
+                        text.at, crossed ? "" : " when the 'where' is false");
+}
+
+/* Return why nothing defines "var" at "target", and what to do about it. */
+static const char *undefined_notes(const struct checker *checker, const struct var *var,
+                                   const struct point *target)
+{
+    const struct stage *stage = checker->stage;
+
+    if (stage_contains(stage, target))
         return "that point is in the domain, but no equation matches it";
-    vec_each (equation, system->stage->equations)
-        if (equation->var == read->var && !equation_is_plain(equation) &&
-            left_side_matches(system->stage, equation->fixed, equation->when, target))
-            return equation_is_boundary(equation)
-                       ? "an equation matches it, but is skipped outside the domain because it "
-                         "reads an array out of bounds there"
-                       : "an equation matches it, but is skipped outside the domain because it "
-                         "reads a variable";
-    return arena_printf(system->checker->arena, "add a boundary equation, such as %s = 0",
-                        boundary_text(system, read, from, target));
+    vec_each (equation, stage->equations)
+        if (equation->var == var && !equation_is_plain(equation) &&
+            left_side_matches(stage, equation->fixed, equation->when, target))
+            return arena_printf(checker->arena,
+                                "an equation matches it, but is skipped outside the domain, as it "
+                                "reads %s\nnote: %s",
+                                equation_is_boundary(equation) ? "out of bounds" : "a variable",
+                                boundary_note(checker, var, target));
+    return boundary_note(checker, var, target);
 }
 
 /* Check that the variable read at "site" has a value wherever it is reached. */
@@ -104,8 +117,8 @@ static void check_defined(struct system *system, const struct site *site)
         target.index[i] -= distance[i];
     diag_error(read->span, "nothing defines %s, which is read%s\nnote: %s%s",
                witness_element(checker, read->var->name, site->count, NULL, &target),
-               witness_place(checker, &witness),
-               undefined_note(system, read, &witness.point, &target), witness_doubt(&witness));
+               witness_place(checker, &witness), undefined_notes(checker, read->var, &target),
+               witness_doubt(&witness));
 }
 
 /* Check the reads of variables in an equation that holds some, and so applies only inside. */
