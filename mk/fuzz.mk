@@ -26,7 +26,8 @@ fuzz-programs: | $(filter setup-fuzz,$(MAKECMDGOALS))
 	@$(MAKE) --no-print-directory BUILD=$(FUZZ_BUILD) CC=$(FUZZ_CC) \
 	    CFLAGS='-O1 -g $(SANITIZE) -fsanitize=fuzzer-no-link' $(FUZZERS:%=$(FUZZ_BUILD)/fuzz_%)
 
-# Bad input ends in exit, so each target defines __wrap_exit to jump back to itself.
+# Bad input ends in exit, so each target defines __wrap_exit to jump back to itself. libFuzzer's own
+# exit arrives there too, and must be passed on to __real_exit.
 $(FUZZ_PROGRAMS): $(BUILD)/fuzz_%: $(BUILD)/obj/tests/fuzz/fuzz_%.o $(BUILD)/libsystole.a
 	@$(CC) $(CFLAGS) $(LDFLAGS) -fsanitize=fuzzer -Wl,--wrap=exit -o $@ $^ $(LIBS)
 

@@ -30,6 +30,7 @@ struct Failure {
 }
 
 struct Options {
+    int argc;
     char **argv;
 
     // Return what follows +name=, or "otherwise".
@@ -261,14 +262,13 @@ class Bench
 {
   public:
     explicit Bench(const Options &options)
-        : options(options), model(int(options.seed)),
+        : options(options), model(int(options.seed), options.argc, options.argv),
           problems(options.number("problems=", model.problems))
     {
         Random seeds{options.seed};
 
         for (const Port &port : model.ports) {
             streams.push_back(Stream(port, seeds.next()));
-            endless = endless && !port.is_input;
             if (options.recorded && !port.is_input)
                 streams.back().record = open_file("obj", port.name, "w");
         }
@@ -297,7 +297,6 @@ class Bench
     Model model;
     const uint64_t problems;
     std::vector<Stream> streams;
-    bool endless = true; // the design has no input, and so never rests
     bool rehearsal = false, started = false;
     uint64_t cycle = 0, idle = 0, solved = 0;
     uint64_t first_input = 0, last_output = 0, latency = 0, interval = 0;
@@ -340,17 +339,15 @@ class Bench
         }
         *model.aresetn = 1;
         rehearsal = is_rehearsal;
-        started = endless;
+        started = false;
         cycle = idle = solved = first_input = latency = interval = 0;
     }
 
     // With +partial, the start of one more problem follows, but never its last beat.
     bool is_due(const Stream &stream) const
     {
-        if (stream.finished < problems)
+        if (stream.finished < problems || !stream.port.is_input)
             return true;
-        if (!stream.port.is_input)
-            return !endless;
         return stream.element < options.partial * stream.count && !stream.is_last();
     }
 
@@ -375,7 +372,7 @@ class Bench
             fail("FAIL: %s of %s depends combinationally on an input",
                  port.is_input ? "tready" : "tvalid", port.name);
         if (!port.is_input)
-            stream.check(problems + (options.partial > 0 || endless));
+            stream.check(problems + (options.partial > 0));
         stream.waiting = *port.tvalid && !*port.tready;
         if (!*port.tvalid || !*port.tready)
             return;
@@ -437,10 +434,10 @@ class Bench
 
 } // namespace
 
-int main(int, char **argv)
+int main(int argc, char **argv)
 {
     try {
-        Options options{argv};
+        Options options{argc, argv};
 
         Bench(options).run();
     } catch (const Failure &) {

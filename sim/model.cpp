@@ -21,11 +21,12 @@ struct Model::Verilated {
 #endif
 };
 
-Model::Model(int seed)
+Model::Model(int seed, int argc, char **argv)
     : problems(DESIGN_PROBLEMS), patience(DESIGN_PATIENCE), linger(DESIGN_LINGER),
       verilated(new Verilated)
 {
     verilated->context.threads(1);
+    verilated->context.commandArgs(argc, argv);
     verilated->context.randReset(2);
     verilated->context.randSeed(seed ? seed : -1); // zero would ask for a new seed each time
     verilated->context.traceEverOn(VM_TRACE);

@@ -19,7 +19,7 @@ class Model
 {
   public:
     // Registers start at random values. A build with TRACE=1 writes trace.vcd.
-    explicit Model(int seed);
+    Model(int seed, int argc, char **argv);
     ~Model();
 
     // Set the clock and let the design settle.

@@ -59,7 +59,7 @@ module systole_tb_control #(
 
     task measure;
         begin
-            if (!started && (|(moved_i & INPUTS) || INPUTS == 0)) begin
+            if (!started && |(moved_i & INPUTS)) begin
                 started     <= 1'b1;
                 first_input <= cycle;
             end

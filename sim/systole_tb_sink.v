@@ -10,8 +10,7 @@ module systole_tb_sink #(
     parameter [63:0]     ROW          = 1,
     parameter [63:0]     COUNT        = 1,
     parameter            RANK         = 1,
-    parameter [8*64-1:0] SHAPE        = 1,  // 64 bits for each extent, the last in the low bits
-    parameter            ENDLESS      = 0   // the design has no input, and so never rests
+    parameter [8*64-1:0] SHAPE        = 1   // 64 bits for each extent, the last in the low bits
 ) (
     input  wire                          clk_i,
     input  wire                          rst_ni,
@@ -49,7 +48,7 @@ module systole_tb_sink #(
         if (recorded != 0) record = $fopen({"obj/", NAME, ".hex"}, "w");
     end
 
-    assign tready_o = rst_ni && allowed_i && willing && !(ENDLESS != 0 && finished_o == problems_i);
+    assign tready_o = rst_ni && allowed_i && willing;
     assign moved_o  = tvalid_i && tready_o;
 
     // Start a message about the element at "position".
@@ -82,7 +81,7 @@ module systole_tb_sink #(
     task check_beat;
         integer lane;
         begin
-            if (finished_o >= problems_i + {31'd0, partial || ENDLESS != 0}) begin
+            if (finished_o >= problems_i + {31'd0, partial}) begin
                 $display("FAIL: %0s has an extra beat after the last problem", NAME);
                 $stop;
             end

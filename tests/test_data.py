@@ -213,7 +213,8 @@ def test_standard_input_and_json(tmp_path):
 
 
 def test_bind(tmp_path):
-    path = copy_kernel(tmp_path)
+    text = copy_kernel(tmp_path).read_text().replace("output", "input Z : i8\noutput")
+    path = write_kernel(tmp_path, text.replace("= A", "= Z - Z + A"))
     (tmp_path / "a.csv").write_text(TEXTS["semicolons"])
     assert values(systole("run", path, "--bind", "A=a.csv", cwd=tmp_path)) == FLAT
     (tmp_path / "a.csv").write_text(TEXTS["commas"] * 2)

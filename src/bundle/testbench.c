@@ -48,14 +48,6 @@ static void set_run_lengths(struct form *form, const struct design *design, int6
     form_set_number(form, "LINGER", MIN(design->latency, 1000) + 16);
 }
 
-static bool has_input(const struct design *design)
-{
-    vec_each (stream, design->streams)
-        if (stream_is_input(stream))
-            return true;
-    return false;
-}
-
 /* Return the wires of stream "id", and the source or sink at its end. */
 static const char *stream_end(struct arena *arena, const struct design *design, int id)
 {
@@ -75,7 +67,6 @@ static const char *stream_end(struct arena *arena, const struct design *design, 
     form_set_number(&form, "ROW", array_row_length(array));
     form_set_number(&form, "COUNT", array->count);
     form_set_number(&form, "RANK", array->rank);
-    form_set_number(&form, "ENDLESS", !has_input(design));
     return form.text;
 }
 

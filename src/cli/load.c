@@ -130,7 +130,7 @@ const struct array *load_array(const struct request *request, const struct kerne
         text_printf(&names, "%s%s", names.len ? ", " : "", (*array)->name);
     }
     request_fail(request, "%s: %s has no %s '%s'; it has %s", option, kernel->name,
-                 or_output ? "input or output" : "input", name, names.len ? names.at : "none");
+                 or_output ? "input or output" : "input", name, names.at);
 }
 
 const char *load_folder(const struct request *request)

@@ -8,9 +8,14 @@
 #include <string.h>
 
 static jmp_buf refusal;
+static bool reading; /* else it is libFuzzer that exits */
+
+_Noreturn void __real_exit(int status);
 
 _Noreturn void __wrap_exit(int status)
 {
+    if (!reading)
+        __real_exit(status);
     assert(status == EXIT_BAD_INPUT);
     longjmp(refusal, 1);
 }
@@ -49,11 +54,13 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     array.rank = data[1] % 4;
     for (int axis = 0; axis < array.rank; axis++)
         array.count *= array.shape[axis] = 1 + (data[1] >> (2 * axis + 2)) % 4;
+    reading = true;
     if (!setjmp(refusal)) {
         struct batch batch = data_parse(arena, &source, &array);
 
         check_round_trip(arena, &batch);
     }
+    reading = false;
     arena_free(arena);
     return 0;
 }
