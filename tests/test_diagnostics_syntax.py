@@ -417,7 +417,7 @@ const T[4096, 4096] : i8; T[r,c] = 0
 > 2:7: error: with 'T', the tables have 16777216 elements; the limit is 4194304
 
 const T : i8; T = any(pow(3, k, 1 << 100) for k in 1..1 << 60)
-> 2:7: error: with 'T', the tables take more than 67108864 steps to compute
+> 2:7: error: with 'T', the tables take more than 40000000 steps to compute
 
 system i in 0..3 { var a : i8; a[i] = X[i] }
 > 2:1: error: this system has no output equation

@@ -1,6 +1,7 @@
 #include "check/arrays.h"
 
 #include "base/text.h"
+#include "check/count.h"
 #include "syntax/affine.h"
 #include "syntax/dump.h"
 
@@ -41,7 +42,7 @@ isl_set *reads_out_of_bounds(const struct checker *checker, const site_list *sit
                 isl_set_intersect(isl_set_copy(site->points),
                                   out_of_bounds(checker, site->expr->array, site->expr->args)));
     }
-    return isl_set_coalesce(points);
+    return set_tidy(points);
 }
 
 /* Return the element that a read or a write touches, with "?" for what depends on data. */
@@ -205,6 +206,21 @@ static __isl_give isl_set *all_elements(const struct facts *facts, const struct 
     return elements;
 }
 
+/* Writes are distinct and in bounds, so enough of them cover an array of a fixed size. */
+static bool has_enough_writes(const struct checker *checker, const struct array *array)
+{
+    const struct stage *stage = checker->stage;
+    wide writes = 0;
+
+    if (checker->facts->kernel->sizes.len > 0)
+        return false;
+    for (int i = 0; i < stage->outputs.len; i++)
+        if (stage->outputs.at[i].array == array)
+            writes += count_points(isl_set_copy(checker->facts->stages[stage->id].fires[i]));
+    checker_require_results(checker);
+    return writes == array->count;
+}
+
 /* Check that the stage writes all of the array of "last", which is its last equation for it. */
 static void check_coverage(struct checker *checker, const struct output *last)
 {
@@ -258,8 +274,9 @@ void check_array_writes(struct checker *checker)
         for (int j = i; j >= 0; j--)
             if (stage->outputs.at[j].array == output->array)
                 check_overlap(checker, output, maps[i], maps[j]);
-        facts->writes[i] = isl_set_coalesce(isl_map_range(isl_map_copy(maps[i])));
-        if (!output->array->has_default && is_last_for_array(stage, i))
+        facts->writes[i] = set_tidy(isl_map_range(isl_map_copy(maps[i])));
+        if (!output->array->has_default && is_last_for_array(stage, i) &&
+            !has_enough_writes(checker, output->array))
             check_coverage(checker, output);
     }
     for (int i = 0; i < stage->outputs.len; i++)

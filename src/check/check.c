@@ -33,7 +33,7 @@ static void find_sizes(struct checker *checker)
         sizes = isl_set_intersect(sizes, convert_condition(facts, 0, *requirement, true));
         checker_require_results(checker);
     }
-    facts->sizes = isl_set_coalesce(isl_set_params(sizes));
+    facts->sizes = set_tidy(isl_set_params(sizes));
 }
 
 /* Report "subject" as empty if there are sizes outside "occupied", a set of sizes. */
@@ -135,7 +135,7 @@ static void check_stage(struct checker *checker, const struct stage *stage)
     domain = convert_bounds(checker->facts, stage, stage->index_count);
     if (stage->where)
         domain = isl_set_intersect(domain, facts_condition(checker->facts, stage, stage->where));
-    facts->domain = isl_set_coalesce(domain);
+    facts->domain = set_tidy(domain);
     facts->applies = arena_array(checker->arena, isl_set *, (size_t)stage->equations.len);
     facts->fires = arena_array(checker->arena, isl_set *, (size_t)stage->outputs.len);
     facts->writes = arena_array(checker->arena, isl_set *, (size_t)stage->outputs.len);

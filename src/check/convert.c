@@ -9,6 +9,46 @@
 #include <isl/local_space.h>
 #include <isl/space.h>
 
+/*
+ * Conditions and case splits can double the pieces of a set with each operator, and isl's count of
+ * operations misses most of the time that then takes. So the pieces have limits of their own.
+ */
+enum { MAX_WEIGHT = 2048, MAX_PIECES_TO_MERGE = 32 };
+
+isl_set *set_tidy(isl_set *set)
+{
+    return isl_set_n_basic_set(set) > MAX_PIECES_TO_MERGE ? set : isl_set_coalesce(set);
+}
+
+/* Add the weight of "piece", which grows with its floors, to the integer at "user". */
+static isl_stat weigh_piece(__isl_take isl_basic_set *piece, void *user)
+{
+    int floors = isl_basic_set_dim(piece, isl_dim_div);
+
+    *(int *)user += MAX(1, floors * floors * floors);
+    isl_basic_set_free(piece);
+    return isl_stat_ok;
+}
+
+static isl_stat weigh_case(__isl_take isl_set *set, __isl_take isl_aff *value, void *user)
+{
+    int floors = isl_aff_dim(value, isl_dim_div);
+    isl_stat status = isl_set_foreach_basic_set(set, weigh_piece, user);
+
+    *(int *)user += floors * floors * floors;
+    isl_set_free(set);
+    isl_aff_free(value);
+    return status;
+}
+
+/* Is "weight" too much? If so, leave isl as if it had run out of operations. */
+static bool overloads(const struct facts *facts, int weight)
+{
+    if (weight > MAX_WEIGHT)
+        isl_ctx_set_error(facts->isl, isl_error_quota);
+    return weight > MAX_WEIGHT;
+}
+
 isl_val *val_from_wide(isl_ctx *isl, wide value)
 {
     uwide magnitude = value < 0 ? -(uwide)value : (uwide)value;
@@ -115,7 +155,8 @@ static __isl_give isl_pw_aff *conditional(const struct facts *facts, int count,
                            convert_value(facts, count, expr->args[2]));
 }
 
-isl_pw_aff *convert_value(const struct facts *facts, int count, const struct expr *expr)
+static __isl_give isl_pw_aff *value_of(const struct facts *facts, int count,
+                                       const struct expr *expr)
 {
     if (expr->kind == EXPR_INT)
         return constant(facts, count, expr->value);
@@ -143,6 +184,15 @@ isl_pw_aff *convert_value(const struct facts *facts, int count, const struct exp
     }
 }
 
+isl_pw_aff *convert_value(const struct facts *facts, int count, const struct expr *expr)
+{
+    isl_pw_aff *value = value_of(facts, count, expr);
+    int weight = 0;
+
+    isl_pw_aff_foreach_piece(value, weigh_case, &weight);
+    return overloads(facts, weight) ? isl_pw_aff_free(value) : value;
+}
+
 static __isl_give isl_set *comparison(enum expr_kind op, bool truth, __isl_take isl_pw_aff *a,
                                       __isl_take isl_pw_aff *b)
 {
@@ -156,8 +206,8 @@ static __isl_give isl_set *comparison(enum expr_kind op, bool truth, __isl_take 
     }
 }
 
-isl_set *convert_condition(const struct facts *facts, int count, const struct expr *condition,
-                           bool truth)
+static __isl_give isl_set *points_of(const struct facts *facts, int count,
+                                     const struct expr *condition, bool truth)
 {
     enum expr_kind op = condition->kind;
     const struct expr *const *args = condition->args;
@@ -176,9 +226,19 @@ isl_set *convert_condition(const struct facts *facts, int count, const struct ex
     if (!is_logical(condition))
         return comparison(EXPR_NE, truth, convert_value(facts, count, condition),
                           constant(facts, count, 0));
-    return isl_set_coalesce(comparison(op == EXPR_BIT_XOR ? EXPR_NE : op, truth,
-                                       convert_value(facts, count, args[0]),
-                                       convert_value(facts, count, args[1])));
+    return set_tidy(comparison(op == EXPR_BIT_XOR ? EXPR_NE : op, truth,
+                               convert_value(facts, count, args[0]),
+                               convert_value(facts, count, args[1])));
+}
+
+isl_set *convert_condition(const struct facts *facts, int count, const struct expr *condition,
+                           bool truth)
+{
+    isl_set *points = points_of(facts, count, condition, truth);
+    int weight = 0;
+
+    isl_set_foreach_basic_set(points, weigh_piece, &weight);
+    return overloads(facts, weight) ? isl_set_free(points) : points;
 }
 
 /* Return the points where "index op bound" holds, keeping a max or a min in one piece. */
@@ -188,8 +248,8 @@ static __isl_give isl_set *index_bound(const struct facts *facts, int count, int
     if ((op == EXPR_GE && bound->kind == EXPR_MAX) || (op == EXPR_LE && bound->kind == EXPR_MIN))
         return isl_set_intersect(index_bound(facts, count, index, op, bound->args[0]),
                                  index_bound(facts, count, index, op, bound->args[1]));
-    return isl_set_coalesce(comparison(op, true, variable(facts, count, isl_dim_set, index),
-                                       convert_value(facts, count, bound)));
+    return set_tidy(comparison(op, true, variable(facts, count, isl_dim_set, index),
+                               convert_value(facts, count, bound)));
 }
 
 isl_set *convert_bounds(const struct facts *facts, const struct stage *stage, int count)

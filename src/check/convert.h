@@ -35,6 +35,9 @@ __isl_give isl_set *convert_left_side(const struct facts *facts, const struct st
 __isl_give isl_set *convert_out_of_bounds(const struct facts *facts, int count,
                                           const struct expr *subscript, const struct expr *extent);
 
+/* Return "set" in as few pieces as can be found cheaply. */
+__isl_give isl_set *set_tidy(__isl_take isl_set *set);
+
 /* Return "set" moved by "sign" times "distance". */
 __isl_give isl_set *set_translate(__isl_take isl_set *set, const int64_t *distance, int sign);
 

@@ -40,8 +40,8 @@ static void apply_equation(struct system *system, int position)
         points = isl_set_intersect(points, domain);
     }
     system->facts->applies[position] =
-        isl_set_coalesce(isl_set_subtract(isl_set_copy(points), isl_set_copy(*defined)));
-    *defined = isl_set_coalesce(isl_set_union(*defined, points));
+        set_tidy(isl_set_subtract(isl_set_copy(points), isl_set_copy(*defined)));
+    *defined = set_tidy(isl_set_union(*defined, points));
     checker_require_results(checker);
 }
 
@@ -143,7 +143,7 @@ static void check_recurrence(struct system *system, int position)
         isl_set *targets = set_translate(isl_set_copy(site->points), read->distance, -1);
 
         targets = isl_set_subtract(targets, isl_set_copy(system->facts->domain));
-        *wanted = isl_set_coalesce(isl_set_union(*wanted, targets));
+        *wanted = set_tidy(isl_set_union(*wanted, targets));
         vec_push(checker->arena, system->edges, (struct edge){equation, site, read->distance});
     }
 }
@@ -196,7 +196,7 @@ static void check_output(struct system *system, int position)
     site_list sites = sites_find(checker, output->value);
 
     checker->at = output->span;
-    fires = isl_set_coalesce(isl_set_intersect(fires, isl_set_copy(system->facts->domain)));
+    fires = set_tidy(isl_set_intersect(fires, isl_set_copy(system->facts->domain)));
     system->facts->fires[position] = fires;
     if (checker_is_empty(checker, fires))
         diag_warning(output->span, "this output equation never fires\nnote: no point of the "

@@ -15,7 +15,7 @@ enum {
     MAX_EQUATIONS = 1024,         /* in one system */
     MAX_EXTENT = INT32_MAX,       /* also the largest magnitude of an index or a distance */
     MAX_TABLE_ELEMENTS = 1 << 22, /* of all tables together */
-    MAX_TABLE_STEPS = 1 << 26,    /* operations to compute all tables */
+    MAX_TABLE_STEPS = 40000000,   /* operations to compute all tables */
 };
 
 /* The elements of an array, and the points of a domain, are fewer than this. */
