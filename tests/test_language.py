@@ -161,7 +161,8 @@ PROGRAMS = {
     ),
     "reals": (
         "const T[N] : i32\n"
-        "T[k] = round(1e3 * sin(k / 3) + exp(k) * cos(pi * k / 5)) + floor(log2(k + .5) - sqrt(k))\n"
+        "T[k] = round(1e3 * sin(k / 3) + exp(k) * cos(pi * k / 5)) +\n"
+        "  floor(log2(k + .5) - sqrt(k))\n"
         "Y[i] = T[i]",
         [
             round(1e3 * math.sin(k / 3) + math.exp(k) * math.cos(math.pi * k / 5))

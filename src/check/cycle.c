@@ -14,7 +14,7 @@
 #include <isl/union_map.h>
 #include <isl/union_set.h>
 
-enum { SHORT_TRACE = 1 << 10, LONG_TRACE = 1 << 16, CLOSURE_QUOTA = 1500000 };
+enum { SHORT_TRACE = 1 << 10, LONG_TRACE = 1 << 16, CLOSURE_QUOTA = 300000 };
 
 /* Tarjan's search for the strongly connected components of a graph whose nodes are edges. */
 struct search {

@@ -12,11 +12,11 @@
 enum { SMALL = 20000, MAX_BLOCKS = 1 << 20 };
 
 static jmp_buf refusal;
-static _Thread_local bool working; /* else it is libFuzzer that exits or allocates */
+static _Thread_local volatile bool working; /* else it is libFuzzer that exits or allocates */
 
 /* An error abandons isl's objects, so we list the blocks in use and free them ourselves. */
-static void *blocks[MAX_BLOCKS];
-static int block_count;
+static void *volatile blocks[MAX_BLOCKS];
+static volatile int block_count;
 
 static void note_malloc(const volatile void *block, size_t size)
 {
