@@ -1,0 +1,86 @@
+`default_nettype none
+// 2^BITS RAMs between the lanes of one writer (W_, w_) and those of one reader (R_, r_). Each lane
+// gives its own address; its bank is as in systole_spread. r_data_o follows its address by one
+// enabled cycle. Flow control keeps the two sides off the same word.
+module systole_store #(
+    parameter WIDTH = 8,
+    parameter WORDS = 16,  // per bank
+    parameter BITS = 1,
+    parameter W_LANES = 1,
+    parameter W_COLUMNS = 1,
+    parameter W_STEP0 = 0,
+    parameter W_STEP1 = 0,
+    parameter [0:0] W_SHARED = 1'b0,
+    parameter R_LANES = 1,
+    parameter R_COLUMNS = 1,
+    parameter R_STEP0 = 0,
+    parameter R_STEP1 = 0,
+    // These follow from the others.
+    parameter ADDRESS = WORDS > 1 ? $clog2(WORDS) : 1,
+    parameter TURN = BITS > 0 ? BITS : 1
+) (
+    input  wire                       clk_i,
+    input  wire                       w_en_i,
+    input  wire [TURN-1:0]            w_turn_i,
+    input  wire [W_LANES-1:0]         w_valid_i,
+    input  wire [W_LANES*ADDRESS-1:0] w_address_i,
+    input  wire [W_LANES*WIDTH-1:0]   w_data_i,
+    input  wire                       r_en_i,
+    input  wire [TURN-1:0]            r_turn_i,
+    input  wire [R_LANES*ADDRESS-1:0] r_address_i,
+    output wire [R_LANES*WIDTH-1:0]   r_data_o
+);
+    localparam BANKS = 1 << BITS;
+
+    wire [BANKS-1:0]         w_valid_w, unused_w_valid, unused_r_valid;
+    wire [BANKS*ADDRESS-1:0] w_address_w, r_address_w;
+    wire [BANKS*WIDTH-1:0]   w_data_w, r_data_w, r_turned_w;
+    wire                     unused = &{1'b0, r_turned_w};  // where banks outnumber lanes
+    reg  [TURN-1:0]          r_turn_q;
+
+    systole_spread #(
+        .WIDTH(ADDRESS), .BITS(BITS), .LANES(W_LANES), .COLUMNS(W_COLUMNS), .STEP0(W_STEP0),
+        .STEP1(W_STEP1), .SHARED(W_SHARED)
+    ) u_w_address (
+        .turn_i(w_turn_i), .valid_i(w_valid_i), .words_i(w_address_i), .valid_o(w_valid_w),
+        .words_o(w_address_w));
+    systole_spread #(
+        .WIDTH(WIDTH), .BITS(BITS), .LANES(W_LANES), .COLUMNS(W_COLUMNS), .STEP0(W_STEP0),
+        .STEP1(W_STEP1), .SHARED(W_SHARED)
+    ) u_w_data (
+        .turn_i(w_turn_i), .valid_i(w_valid_i), .words_i(w_data_i), .valid_o(unused_w_valid),
+        .words_o(w_data_w));
+    systole_spread #(
+        .WIDTH(ADDRESS), .BITS(BITS), .LANES(R_LANES), .COLUMNS(R_COLUMNS), .STEP0(R_STEP0),
+        .STEP1(R_STEP1)
+    ) u_r_address (
+        .turn_i(r_turn_i), .valid_i({R_LANES{1'b1}}), .words_i(r_address_i),
+        .valid_o(unused_r_valid), .words_o(r_address_w));
+    systole_rotate #(.WIDTH(WIDTH), .BITS(BITS), .BACK(1'b1)) u_r_data (
+        .turn_i(r_turn_q), .words_i(r_data_w), .words_o(r_turned_w));
+
+    always @(posedge clk_i)
+        if (r_en_i) r_turn_q <= r_turn_i;
+
+    genvar k_g;
+    generate
+        for (k_g = 0; k_g < BANKS; k_g = k_g + 1) begin : g_bank
+            (* no_rw_check *) reg [WIDTH-1:0] words_q[0:WORDS-1];
+            reg [WIDTH-1:0] word_q;
+
+            always @(posedge clk_i) begin
+                if (w_en_i && w_valid_w[k_g])
+                    words_q[w_address_w[k_g*ADDRESS+:ADDRESS]] <= w_data_w[k_g*WIDTH+:WIDTH];
+                if (r_en_i) word_q <= words_q[r_address_w[k_g*ADDRESS+:ADDRESS]];
+            end
+
+            assign r_data_w[k_g*WIDTH+:WIDTH] = word_q;
+        end
+        for (k_g = 0; k_g < R_LANES; k_g = k_g + 1) begin : g_lane
+            localparam BANK = (k_g / R_COLUMNS * R_STEP0 + k_g % R_COLUMNS * R_STEP1) % BANKS;
+
+            assign r_data_o[k_g*WIDTH+:WIDTH] = r_turned_w[BANK*WIDTH+:WIDTH];
+        end
+    endgenerate
+endmodule
+`default_nettype wire

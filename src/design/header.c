@@ -1,0 +1,165 @@
+#include "design/header.h"
+
+#include "base/text.h"
+#include "map/describe.h"
+
+#include <string.h>
+
+enum { COMMENT_COLUMNS = 92 };
+
+/* Add each line of "lines" after "margin", without its `#` comment; leave out the empty ones. */
+static void quote(struct text *text, const char *margin, const char *lines, size_t length)
+{
+    const char *copy = arena_printf(text->arena, "%.*s", (int)length, lines);
+
+    for (const char *line = text_replace(text->arena, copy, "\t", "  "); *line;) {
+        size_t end = strcspn(line, "\r\n"), kept = strcspn(line, "#\r\n");
+
+        while (kept > 0 && line[kept - 1] == ' ')
+            kept--;
+        if (kept > 0)
+            text_printf(text, "%s%.*s\n", margin, (int)kept, line);
+        line += end + (line[end] != '\0');
+    }
+}
+
+static void quote_stage(struct text *text, const struct stage *stage)
+{
+    quote(text, "  | ", stage->span.source->text + stage->span.start, stage->span.length);
+}
+
+static void add_option(struct text *text, const char *option, const char *name, const char *value)
+{
+    const char *line = strrchr(text->at, '\n') + 1;
+    const char *mark = strpbrk(value, " *(\t") ? "'" : "";
+    const char *words = arena_printf(text->arena, "%s %s%s%s%s%s", option, mark, name ? name : "",
+                                     name ? "=" : "", value, mark);
+
+    text_printf(text, "%s%s", strlen(line) + strlen(words) > COMMENT_COLUMNS ? " \\\n      " : " ",
+                words);
+}
+
+static void add_stage_options(struct text *text, const struct selection *selection)
+{
+    const struct recurrences *all = selection->recurrences;
+
+    vec_each (stage, all->facts->kernel->stages) {
+        const struct stage_wishes *own = &selection->wishes.stages[(*stage)->id];
+        const char *name = all->facts->kernel->stages.len > 1 ? (*stage)->name : NULL;
+        const char *space = own->space;
+
+        for (int k = 0; k < all->stages.len && !space && !own->row; k++)
+            if (all->stages.at[k]->stage == *stage &&
+                selection->chosen[k]->axis_count == own->request.axis_count)
+                space =
+                    mapping_describe(text->arena, selection->chosen[k], all->stages.at[k]).space;
+        add_option(text, "--array", name, own->array);
+        if (space)
+            add_option(text, "--space", name, space);
+        if (own->row)
+            add_option(text, "--mapping", name, wide_text(text->arena, own->row));
+    }
+}
+
+static void add_command(struct text *text, const struct selection *selection,
+                        const struct design *design)
+{
+    const struct choices *choices = selection->wishes.choices;
+
+    text_printf(text, "  systole emit %s", choices->command);
+    add_stage_options(text, selection);
+    vec_each (stream, design->streams) {
+        add_option(text, "--lanes", stream->array->name, wide_text(text->arena, stream->lanes));
+        if (selection->wishes.whole[stream->array->id])
+            add_option(text, "--buffer", stream->array->name, "whole");
+    }
+    if (choices->target)
+        add_option(text, "--target", NULL, choices->target);
+    if (choices->pipeline)
+        add_option(text, "--pipeline", NULL, choices->pipeline);
+    add_option(text, "--top", NULL, design->top);
+    add_option(text, "-o", NULL, design->top);
+}
+
+static void add_stream(struct text *text, const struct design_stream *stream)
+{
+    const struct array *array = stream->array;
+
+    text_printf(text, "  %c_axis_%s: ", array->kind == ARRAY_INPUT ? 's' : 'm', array->name);
+    for (int dim = 0; dim < array->rank; dim++)
+        text_printf(text, "%lld x ", (long long)array->shape[dim]);
+    text_printf(text, "%c%d, in %lld beats of %d x %d bits\n", array->type.is_signed ? 'i' : 'u',
+                array->type.bits, (long long)stream_beats(array, stream->lanes), stream->lanes,
+                stream->element_bits);
+}
+
+const char *header_of_top(struct arena *arena, const struct selection *selection,
+                          const struct design *design)
+{
+    struct text text = text_new(arena);
+
+    text_printf(&text, "The kernel %s on %d PEs, made by:\n\n", design->kernel->name, design->pes);
+    add_command(&text, selection, design);
+    text_printf(&text, "\n\n");
+    vec_each (stage, design->kernel->stages)
+        quote_stage(&text, *stage);
+    text_printf(&text, "\nEach array crosses its AXI4-Stream once per problem, in row-major order. "
+                       "A row starts a\n"
+                       "new beat, and a beat has its first element in the low bits.\n\n");
+    vec_each (stream, design->streams)
+        add_stream(&text, stream);
+    text_printf(&text,
+                "\nA problem runs when its data arrives. Without stalls its latency is about %lld "
+                "cycles, and\n"
+                "one ends every %lld. Any stream may stall, but must not wait for another of the "
+                "same problem.\n"
+                "aresetn is synchronous; hold it low for four cycles.",
+                (long long)design->latency, (long long)design->interval);
+    return text.at;
+}
+
+static void add_flow(struct text *text, const char *what, const char *names)
+{
+    if (*names)
+        text_printf(text, "%s: %s.\n", what, names);
+}
+
+const char *header_of_unit(struct arena *arena, const struct pipeline *pipeline)
+{
+    const struct unit *unit = &pipeline->unit;
+    struct text text = text_new(arena);
+
+    if (unit->kind == UNIT_SOURCE)
+        return arena_printf(arena, "Takes %s from its stream and writes it to its buffers.",
+                            unit->name);
+    if (unit->kind == UNIT_SINK)
+        return arena_printf(arena, "Reads %s from its buffers and sends it in row-major order.",
+                            unit->name);
+
+    struct description words = mapping_describe(arena, unit->mapping, unit->recurrence);
+
+    text_printf(&text, "The controller and the %s PEs of stage %s.\n\n", words.array, unit->name);
+    quote_stage(&text, unit->recurrence->stage);
+    text_printf(&text, "\nEvery PE runs the counters [%s], and so has the point\n\n", words.nest);
+    quote(&text, "  ", words.placement, strlen(words.placement));
+    text_printf(&text, "  cycle = %s\n\n", words.time);
+    add_flow(&text, "Staying in a PE", words.stays);
+    add_flow(&text, "Moving through the array", words.moves);
+    add_flow(&text, "With a port for each PE", words.streams);
+    text_printf(&text,
+                "A problem takes %lld enabled cycles, and its last result follows %lld later.",
+                (long long)unit->steps, (long long)pipeline->last_effect);
+    return text.at;
+}
+
+const char *header_of_pe(struct arena *arena, const struct pipeline *pipeline)
+{
+    const struct recurrence *recurrence = pipeline->unit.recurrence;
+    struct text text = text_new(arena);
+
+    text_printf(&text, "One PE of stage %s, which takes one point in each enabled cycle:\n\n",
+                pipeline->unit.name);
+    quote_stage(&text, recurrence->stage);
+    text_printf(&text, "\nThe suffix _qN marks a value that is N enabled cycles old.");
+    return text.at;
+}

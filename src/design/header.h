@@ -1,0 +1,12 @@
+/* The comments that open the generated modules. Private to src/design. */
+#ifndef SYSTOLE_DESIGN_HEADER_H
+#define SYSTOLE_DESIGN_HEADER_H
+
+#include "design/selection.h"
+
+const char *header_of_top(struct arena *arena, const struct selection *selection,
+                          const struct design *design);
+const char *header_of_unit(struct arena *arena, const struct pipeline *pipeline);
+const char *header_of_pe(struct arena *arena, const struct pipeline *pipeline);
+
+#endif

@@ -1,0 +1,81 @@
+#include "design/selection.h"
+
+#include "map/describe.h"
+
+static const struct stage_wishes *wishes_of(const struct selection *selection, int k)
+{
+    return &selection->wishes.stages[selection->recurrences->stages.at[k]->stage->id];
+}
+
+static void search_stage(struct arena *arena, struct selection *selection, int k,
+                         int64_t fast_enough, bool may_shrink)
+{
+    struct request request = wishes_of(selection, k)->request;
+
+    request.fast_enough = fast_enough;
+    request.may_shrink = may_shrink;
+    selection->lists[k] = mappings_search(arena, selection->recurrences->stages.at[k], request);
+}
+
+static const struct mapping *choose(const struct selection *selection, int k)
+{
+    const struct recurrence *recurrence = selection->recurrences->stages.at[k];
+    int row = MAX(1, wishes_of(selection, k)->row);
+
+    if (row > selection->lists[k].len)
+        diag_fail(EXIT_BAD_INPUT,
+                  "there is no mapping %d: stage %s has %d\nnote: `systole map` lists them", row,
+                  recurrence->stage->name, selection->lists[k].len);
+    return &selection->lists[k].at[row - 1];
+}
+
+static void dump(struct arena *arena, const struct selection *selection)
+{
+    for (int k = 0; k < selection->recurrences->stages.len; k++) {
+        const struct recurrence *recurrence = selection->recurrences->stages.at[k];
+        struct description words = mapping_describe(arena, selection->chosen[k], recurrence);
+
+        fprintf(stderr, "stage %s on %s, nest %s\n%s\ntime = %s\n", recurrence->stage->name,
+                words.array, words.nest, words.placement, words.time);
+    }
+}
+
+/* The stages that need not be as fast as they could be are searched again, on fewer PEs. */
+struct selection selection_new(struct arena *arena, const struct facts *facts,
+                               const struct choices *choices)
+{
+    const struct kernel *kernel = facts->kernel;
+    struct selection selection = {.wishes = wishes_read(arena, kernel, choices)};
+    int64_t streams = plan_stream_bound(kernel, arena_array(arena, int, kernel->arrays.len));
+    int64_t slowest = streams;
+
+    selection.recurrences = recurrences_new(arena, facts, selection.wishes.keep_chains);
+    if (wishes_dump(&selection.wishes, "recurrences"))
+        recurrences_dump(arena, selection.recurrences, stderr);
+
+    int count = selection.recurrences->stages.len;
+
+    selection.lists = arena_array(arena, mappings, count);
+    selection.chosen = arena_array(arena, const struct mapping *, count);
+    for (int k = 0; k < count; k++) {
+        search_stage(arena, &selection, k, streams, false);
+        slowest = MAX(slowest, selection.lists[k].at[0].steps);
+    }
+    for (int k = 0; k < count; k++) {
+        if (count > 1 && selection.lists[k].at[0].steps < slowest)
+            search_stage(arena, &selection, k, slowest, true);
+        selection.chosen[k] = choose(&selection, k);
+    }
+    if (wishes_dump(&selection.wishes, "mapping"))
+        dump(arena, &selection);
+    return selection;
+}
+
+struct plan *selection_plan(struct arena *arena, const struct selection *selection)
+{
+    const struct wishes *wishes = &selection->wishes;
+    struct plan_request request = {selection->chosen, wishes->lanes, wishes->whole,
+                                   &wishes->fabric};
+
+    return plan_new(arena, selection->recurrences, &request);
+}

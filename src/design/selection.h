@@ -1,0 +1,20 @@
+/* The mappings of all stages, and the one chosen for each. Private to src/design. */
+#ifndef SYSTOLE_DESIGN_SELECTION_H
+#define SYSTOLE_DESIGN_SELECTION_H
+
+#include "design/wishes.h"
+
+struct selection {
+    struct wishes wishes;
+    struct recurrences *recurrences;
+    mappings *lists; /* one for each of recurrences->stages */
+    const struct mapping **chosen;
+};
+
+/* Free the result with recurrences_free(selection.recurrences). */
+struct selection selection_new(struct arena *arena, const struct facts *facts,
+                               const struct choices *choices);
+
+struct plan *selection_plan(struct arena *arena, const struct selection *selection);
+
+#endif

@@ -1,0 +1,211 @@
+#include "design/wishes.h"
+
+#include "base/reserved.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_SIDE = 1024, MAX_PES = 16384, MAX_STAGES_OF_MULTIPLIER = 8, MAX_TOP_LENGTH = 64 };
+
+/* The first is for no family in particular. */
+static const struct fabric FABRICS[] = {
+    {.name = "any", .budget = 4, .multiplier_stages = 1, .ram_from = 16},
+    {.name = "ice40",
+     .budget = 3,
+     .soft_multipliers = true,
+     .multiplier_stages = 1,
+     .ram_from = 24},
+    {.name = "ecp5", .budget = 3, .multiplier_stages = 1, .ram_from = 12},
+    {.name = "xc7", .budget = 5, .multiplier_stages = 1, .ram_from = 6},
+};
+
+/* Return the number that "*text" starts with, and move past it; 0 if there is none or too large. */
+static int take_number(const char **text, int most)
+{
+    char *end;
+    long number = isdigit((unsigned char)**text) ? strtol(*text, &end, 10) : 0;
+
+    if (number == 0 || number > most)
+        return 0;
+    *text = end;
+    return (int)number;
+}
+
+static int whole_number(const char *option, const char *text, int most)
+{
+    const char *at = text;
+    int number = take_number(&at, most);
+
+    if (number == 0 || *at)
+        diag_fail(EXIT_BAD_USAGE, "%s takes a number from 1 to %d, not '%s'", option, most, text);
+    return number;
+}
+
+static void read_array(struct request *request, const char *text)
+{
+    const char *at = text;
+
+    *request = (struct request){.axis_count = 1, .pes = {take_number(&at, MAX_SIDE), 1}};
+    if (*at == 'x' || *at == 'X') {
+        at++;
+        request->pes[request->axis_count++] = take_number(&at, MAX_SIDE);
+    }
+    if (*at || request->pes[0] * request->pes[1] == 0 ||
+        request->pes[0] * request->pes[1] > MAX_PES)
+        diag_fail(EXIT_BAD_USAGE,
+                  "--array takes a size such as 8x8 or 16, not '%s'\n"
+                  "note: a side has 1 to %d PEs, and an array %d at most",
+                  text, MAX_SIDE, MAX_PES);
+}
+
+static bool writes(const struct stage *stage, const char *name)
+{
+    vec_each (output, stage->outputs)
+        if (strcmp(output->array->name, name) == 0)
+            return true;
+    return false;
+}
+
+/* Return the last setting that names "stage", or else the last that names none, or NULL. */
+static const char *stage_setting(const struct kernel *kernel, const struct stage *stage,
+                                 const char *option, const settings *all)
+{
+    const char *own = NULL, *common = NULL;
+
+    vec_each (setting, *all) {
+        bool known = !setting->name;
+
+        vec_each (other, kernel->stages)
+            known = known || writes(*other, setting->name);
+        if (!known)
+            diag_fail(EXIT_BAD_USAGE, "%s %s=%s: no stage writes %s", option, setting->name,
+                      setting->value, setting->name);
+        if (!setting->name || writes(stage, setting->name))
+            *(setting->name ? &own : &common) = setting->value;
+    }
+    return own ? own : common;
+}
+
+/* Return whether a pinned row mixes indices, which needs a system's sums as they are written. */
+static bool read_space(const struct kernel *kernel, const struct stage *stage,
+                       struct stage_wishes *own)
+{
+    struct request *request = &own->request;
+    int entries = 0;
+
+    request->pinned_count = rows_parse(kernel, stage, "--space", own->space, request->pinned);
+    if (request->pinned_count != request->axis_count)
+        diag_fail(EXIT_BAD_USAGE, "--space '%s' needs one form for each axis of --array %s",
+                  own->space, own->array);
+    for (int k = 0; k < request->pinned_count * MAX_INDICES; k++)
+        entries += request->pinned[k / MAX_INDICES].at[k % MAX_INDICES] != 0;
+    return entries > request->pinned_count;
+}
+
+static void read_stage(struct wishes *wishes, const struct kernel *kernel,
+                       const struct stage *stage)
+{
+    const struct choices *choices = wishes->choices;
+    struct stage_wishes *own = &wishes->stages[stage->id];
+    const char *row = stage_setting(kernel, stage, "--mapping", &choices->mapping);
+
+    own->array = stage_setting(kernel, stage, "--array", &choices->array);
+    own->space = stage_setting(kernel, stage, "--space", &choices->space);
+    if (!own->array)
+        diag_fail(EXIT_BAD_USAGE, "stage %s has no array\nnote: add --array 4x4, or --array %s=4",
+                  stage->name, stage->name);
+    read_array(&own->request, own->array);
+    if (own->space)
+        wishes->keep_chains[stage->id] = read_space(kernel, stage, own);
+    if (row)
+        own->row = whole_number("--mapping", row, INT16_MAX);
+}
+
+/* Return whether "setting" applies to "array"; exit if it applies to no stream at all. */
+static bool names_stream(const struct kernel *kernel, const char *option,
+                         const struct setting *setting, const struct array *array)
+{
+    bool known = !setting->name;
+
+    vec_each (other, kernel->arrays)
+        known = known || (array_is_stream(*other) && strcmp((*other)->name, setting->name) == 0);
+    if (!known)
+        diag_fail(EXIT_BAD_USAGE, "%s %s=%s: %s is not an input or an output", option,
+                  setting->name, setting->value, setting->name);
+    return array_is_stream(array) && (!setting->name || strcmp(array->name, setting->name) == 0);
+}
+
+static void read_stream(struct wishes *wishes, const struct kernel *kernel,
+                        const struct array *array)
+{
+    vec_each (setting, wishes->choices->lanes) {
+        int lanes = whole_number("--lanes", setting->value, MAX_LANES);
+
+        if (!wide_is_power_of_two(lanes))
+            diag_fail(EXIT_BAD_USAGE, "--lanes takes a power of two, not %d", lanes);
+        if (names_stream(kernel, "--lanes", setting, array))
+            wishes->lanes[array->id] = lanes;
+    }
+    vec_each (setting, wishes->choices->buffer) {
+        if (strcmp(setting->value, "whole") != 0)
+            diag_fail(EXIT_BAD_USAGE, "--buffer takes NAME=whole, not '%s'", setting->value);
+        wishes->whole[array->id] |= names_stream(kernel, "--buffer", setting, array);
+    }
+}
+
+static struct fabric read_fabric(const struct choices *choices)
+{
+    struct fabric fabric = FABRICS[0];
+
+    for (size_t k = 1; choices->target && k < sizeof FABRICS / sizeof *FABRICS; k++)
+        if (strcmp(FABRICS[k].name, choices->target) == 0)
+            fabric = FABRICS[k];
+    if (choices->target && fabric.name == FABRICS[0].name)
+        diag_fail(EXIT_BAD_USAGE, "--target takes ice40, ecp5 or xc7, not '%s'", choices->target);
+    if (choices->pipeline)
+        fabric.multiplier_stages =
+            whole_number("--pipeline", choices->pipeline, MAX_STAGES_OF_MULTIPLIER);
+    return fabric;
+}
+
+static const char *read_top(const struct kernel *kernel, const char *top)
+{
+    if (!top)
+        return kernel->name;
+
+    size_t length = 0;
+
+    while (isalnum((unsigned char)top[length]) || top[length] == '_')
+        length++;
+    if (length == 0 || top[length] || length > MAX_TOP_LENGTH || isdigit((unsigned char)*top) ||
+        reserved_word(top))
+        diag_fail(EXIT_BAD_USAGE,
+                  "--top takes a name of up to %d letters, digits and underscores that Verilog and "
+                  "C++ do not reserve, not '%s'",
+                  MAX_TOP_LENGTH, top);
+    return top;
+}
+
+struct wishes wishes_read(struct arena *arena, const struct kernel *kernel,
+                          const struct choices *choices)
+{
+    struct wishes wishes = {.choices = choices,
+                            .top = read_top(kernel, choices->top),
+                            .stages = arena_array(arena, struct stage_wishes, kernel->stages.len),
+                            .keep_chains = arena_array(arena, bool, kernel->stages.len),
+                            .lanes = arena_array(arena, int, kernel->arrays.len),
+                            .whole = arena_array(arena, bool, kernel->arrays.len),
+                            .fabric = read_fabric(choices)};
+
+    vec_each (stage, kernel->stages)
+        read_stage(&wishes, kernel, *stage);
+    vec_each (array, kernel->arrays)
+        read_stream(&wishes, kernel, *array);
+    return wishes;
+}
+
+bool wishes_dump(const struct wishes *wishes, const char *pass)
+{
+    return wishes->choices->dump && strcmp(wishes->choices->dump, pass) == 0;
+}

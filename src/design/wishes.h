@@ -1,0 +1,31 @@
+/* The options that shape the hardware, checked against the kernel. Private to src/design. */
+#ifndef SYSTOLE_DESIGN_WISHES_H
+#define SYSTOLE_DESIGN_WISHES_H
+
+#include "design/compile.h"
+#include "map/search.h"
+#include "plan/plan.h"
+
+struct stage_wishes {
+    struct request request;
+    const char *array, *space; /* as typed; "space" may be NULL */
+    int row;                   /* of the stage's list, from 1; or 0 */
+};
+
+struct wishes {
+    const struct choices *choices;
+    const char *top;
+    struct stage_wishes *stages; /* by stage->id */
+    bool *keep_chains;           /* likewise */
+    int *lanes;                  /* by array->id, or 0 */
+    bool *whole;                 /* likewise */
+    struct fabric fabric;
+};
+
+/* Return the choices as numbers. A bad one exits. */
+struct wishes wishes_read(struct arena *arena, const struct kernel *kernel,
+                          const struct choices *choices);
+
+bool wishes_dump(const struct wishes *wishes, const char *pass);
+
+#endif

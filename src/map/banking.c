@@ -1,0 +1,149 @@
+#include "map/banking.h"
+
+#include "graph/linear.h"
+#include "recur/recurrence.h"
+
+enum { MAX_BITS = 14 };
+
+bool lanes_measure(struct arena *arena, struct node *const *subscripts, int rank,
+                   struct lanes *lanes)
+{
+    for (int dim = 0; dim < rank; dim++) {
+        struct linear form = linear_of(arena, subscripts[dim]);
+
+        vec_each (term, form.terms) {
+            if (term->atom->op == OP_POSITION)
+                lanes->steps[term->atom->value][dim] = term->coef;
+            else if (term->atom->place.stride[0] || term->atom->place.stride[1])
+                return false;
+        }
+    }
+    return true;
+}
+
+static bool is_same_element(const struct lanes *lanes, int rank, int d0, int d1)
+{
+    for (int dim = 0; dim < rank; dim++)
+        if (d0 * lanes->steps[0][dim] + d1 * lanes->steps[1][dim] != 0)
+            return false;
+    return true;
+}
+
+bool lanes_overlap(const struct lanes *lanes, int rank)
+{
+    for (int d0 = 0; d0 < lanes->count[0]; d0++)
+        for (int d1 = d0 ? 1 - lanes->count[1] : 1; d1 < lanes->count[1]; d1++)
+            if (is_same_element(lanes, rank, d0, d1))
+                return true;
+    return false;
+}
+
+int banking_step(const struct banking *banking, const struct lanes *lanes, int axis)
+{
+    wide step = 0;
+
+    for (int dim = 0; dim < MAX_RANK; dim++)
+        step += banking->weight[dim] * (lanes->steps[axis][dim] >> banking->shift[dim] & 0xffff);
+    return (int)(step & ((1 << banking->bits) - 1));
+}
+
+static bool separates(const struct banking *banking, const struct lanes *lanes)
+{
+    int step0 = banking_step(banking, lanes, 0), step1 = banking_step(banking, lanes, 1);
+
+    for (int d0 = 0; d0 < lanes->count[0]; d0++)
+        for (int d1 = d0 ? 1 - lanes->count[1] : 1; d1 < lanes->count[1]; d1++)
+            if (((d0 * step0 + d1 * step1) & ((1 << banking->bits) - 1)) == 0 &&
+                !is_same_element(lanes, MAX_RANK, d0, d1))
+                return false;
+    return true;
+}
+
+int64_t banking_extent(const struct banking *banking, const struct array *array, int dim)
+{
+    int block = banking->shift[dim] + banking->split[dim];
+
+    if (banking->split[dim] == 0)
+        return array_extent(array, dim);
+    return (((array_extent(array, dim) - 1) >> block) + 1) << banking->shift[dim];
+}
+
+struct hunt {
+    const struct array *array;
+    const struct lanes *sites[2];
+    unsigned moving; /* the dimensions in which lanes differ, as bits */
+    struct banking trial, best;
+    double least; /* the best one's words per bank, plus a little for each weight */
+};
+
+static void keep_if_better(struct hunt *hunt)
+{
+    double words = 1, weights = 0;
+
+    for (int dim = 0; dim < array_stored_rank(hunt->array); dim++) {
+        words *= (double)banking_extent(&hunt->trial, hunt->array, dim);
+        weights += hunt->trial.weight[dim] != 0;
+    }
+    if (hunt->least == 0 || words + weights / 16 < hunt->least) {
+        hunt->best = hunt->trial;
+        hunt->least = words + weights / 16;
+    }
+}
+
+/* Share out the bank bits from "bit" up among dimensions whose weights start there. */
+static void try_splits(struct hunt *hunt, int bit)
+{
+    struct banking *trial = &hunt->trial;
+
+    if (bit == trial->bits)
+        keep_if_better(hunt);
+    for (int dim = MAX_RANK - 1; dim >= 0 && bit < trial->bits; dim--) {
+        for (int end = trial->bits; trial->weight[dim] == 1 << bit && end > bit; end--) {
+            trial->split[dim] = end - bit;
+            if (dim > 0 || end == trial->bits)
+                try_splits(hunt, end);
+            trial->split[dim] = 0;
+        }
+    }
+}
+
+/* Weights are 0 or powers of two. */
+static void try_weights(struct hunt *hunt, int dim)
+{
+    if (dim == MAX_RANK) {
+        if (separates(&hunt->trial, hunt->sites[0]) && separates(&hunt->trial, hunt->sites[1]))
+            try_splits(hunt, 0);
+        return;
+    }
+
+    int options = hunt->moving >> dim & 1 ? hunt->trial.bits : 0;
+
+    if (__builtin_popcount(hunt->moving >> dim) > 3)
+        options = MIN(options, 1);
+    for (int option = 0; option <= options; option++) {
+        hunt->trial.weight[dim] = 1 << option >> 1;
+        try_weights(hunt, dim + 1);
+    }
+}
+
+bool banking_find(const struct array *array, const struct lanes *a, const struct lanes *b,
+                  int most_bits, struct banking *banking)
+{
+    struct hunt hunt = {.array = array, .sites = {a, b}};
+
+    for (int dim = 0; dim < MAX_RANK; dim++) {
+        wide steps = a->steps[0][dim] | a->steps[1][dim] | b->steps[0][dim] | b->steps[1][dim];
+
+        hunt.moving |= (unsigned)(steps != 0) << dim;
+        hunt.trial.shift[dim] = MIN(wide_clog2(steps & -steps), 30);
+    }
+    for (; hunt.trial.bits <= MIN(most_bits, MAX_BITS) && hunt.least == 0; hunt.trial.bits++)
+        try_weights(&hunt, 0);
+    *banking = hunt.best;
+    return hunt.least != 0;
+}
+
+int banking_limit(const struct lanes *lanes)
+{
+    return wide_clog2(lanes->count[0]) + wide_clog2(lanes->count[1]) + 2;
+}

@@ -1,0 +1,28 @@
+/* A quick estimate of a mapping's area, for ranking. Private to src/map. */
+#ifndef SYSTOLE_MAP_ESTIMATE_H
+#define SYSTOLE_MAP_ESTIMATE_H
+
+#include "map/mapping.h"
+
+/* One read or write of an array, as plain numbers. */
+struct access {
+    const struct array *array;
+    const struct result *result; /* NULL for a read */
+    int bits;
+    struct row subscripts[MAX_RANK]; /* their linear parts */
+    unsigned bent;                   /* the indices that they use in any other way, as bits */
+    struct bounds row;               /* on the first subscript */
+};
+
+typedef VEC(struct access) accesses;
+
+accesses accesses_of(struct arena *arena, const struct recurrence *recurrence);
+
+/* Return the coordinates of "basis" along which the element changes, as bits. */
+unsigned access_moves(const struct access *access, const struct basis *basis);
+
+/* Return the area of registers, RAM, ports and multiplexers, in flip-flops. */
+double mapping_estimate(const struct mapping *mapping, const struct recurrence *recurrence,
+                        const accesses *all);
+
+#endif

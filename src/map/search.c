@@ -1,0 +1,311 @@
+#include "map/search.h"
+
+#include "map/banking.h"
+#include "map/estimate.h"
+#include "map/legality.h"
+
+enum { MAX_LISTED = 12, MAX_PERMUTED = 4 };
+
+struct search {
+    struct arena *arena;
+    const struct recurrence *recurrence;
+    struct request request;
+    accesses accesses;
+    struct edges edges;
+    mappings found;
+};
+
+static int64_t interval(const struct search *search, const struct mapping *mapping)
+{
+    return MAX(mapping->steps, search->request.fast_enough);
+}
+
+static bool is_better(const struct search *search, const struct mapping *a, const struct mapping *b)
+{
+    if (interval(search, a) != interval(search, b))
+        return interval(search, a) < interval(search, b);
+    return a->cost < b->cost * (1 - 1e-9);
+}
+
+static bool is_same_axis(const struct mapping *a, int in_a, const struct mapping *b, int in_b,
+                         bool partition)
+{
+    const struct axis *x = &a->axes[in_a], *y = &b->axes[in_b];
+
+    if (x->pes == 1 || y->pes == 1)
+        return x->pes == y->pes;
+    return row_match(&a->basis->rows[x->coord], &b->basis->rows[y->coord]) &&
+           (!partition || (x->pes == y->pes && !x->chunk == !y->chunk));
+}
+
+/* Whether both have the same rows on their axes, in either order, and perhaps the same partition.
+ */
+static bool is_same_space(const struct mapping *a, const struct mapping *b, bool partition)
+{
+    return (is_same_axis(a, 0, b, 0, partition) && is_same_axis(a, 1, b, 1, partition)) ||
+           (is_same_axis(a, 0, b, 1, partition) && is_same_axis(a, 1, b, 0, partition));
+}
+
+/* Whether the lanes of a write are evenly spaced, and closely enough to be banked. */
+static bool can_write(const struct mapping *mapping, const struct access *access)
+{
+    static const struct lanes ONE = {.count = {1, 1}};
+    struct arena *scratch = arena_new();
+    struct graph *graph = graph_new(scratch);
+    struct node *counters[MAX_LEVELS], *positions[2], *indices[MAX_INDICES], *subscripts[MAX_RANK];
+    struct lanes lanes = {.count = {mapping->axes[0].pes, mapping->axes[1].pes}};
+    struct banking banking;
+
+    for (int k = 0; k < mapping->level_count; k++)
+        counters[k] = node_make(
+            graph,
+            (struct node){.op = OP_COUNTER, .value = k, .range = {0, mapping->levels[k].used - 1}});
+    for (int a = 0; a < 2; a++)
+        positions[a] = node_make(graph, (struct node){.op = OP_POSITION,
+                                                      .value = a,
+                                                      .range = {0, lanes.count[a] - 1},
+                                                      .place = {.stride = {a == 0, a == 1}}});
+    mapping_indices(mapping, graph, counters, positions, indices);
+    for (int dim = 0; dim < access->array->rank; dim++)
+        subscripts[dim] =
+            node_substitute(graph, access->result->subscripts[dim], OP_INDEX, indices);
+
+    bool fine = lanes_measure(scratch, subscripts, access->array->rank, &lanes) &&
+                banking_find(access->array, &lanes, &ONE, banking_limit(&lanes), &banking);
+
+    arena_free(scratch);
+    return fine;
+}
+
+/* Whether a write is plainly fine: it is affine, and no subscript follows both axes. */
+static bool is_plain_write(const struct mapping *mapping, const struct access *access)
+{
+    for (int dim = 0; dim < access->array->rank && mapping->axis_count == 2; dim++)
+        if (row_dot(&access->subscripts[dim], mapping->basis->columns[mapping->axes[0].coord].at) &&
+            row_dot(&access->subscripts[dim], mapping->basis->columns[mapping->axes[1].coord].at))
+            return false;
+    return access->bent == 0;
+}
+
+/* Keep "nest" in "*best" if it can be made legal and is better. No steps means none yet. */
+static void try_nest(const struct search *search, struct mapping nest, struct mapping *best)
+{
+    if (!mapping_make_legal(&nest, &search->edges,
+                            best->steps ? interval(search, best) : INT64_MAX))
+        return;
+    nest.cost = mapping_estimate(&nest, search->recurrence, &search->accesses);
+    if (!best->steps || is_better(search, &nest, best))
+        *best = nest;
+}
+
+static struct mapping with_level_moved(struct mapping nest, int from, int to)
+{
+    struct level moved = nest.levels[from];
+
+    for (; from != to; from += from < to ? 1 : -1)
+        nest.levels[from] = nest.levels[from + (from < to ? 1 : -1)];
+    nest.levels[to] = moved;
+    return nest;
+}
+
+/* Try every order of the levels from "first" on; of many, only each outermost and innermost. */
+static void try_orders(const struct search *search, struct mapping nest, int first,
+                       struct mapping *best)
+{
+    int last = nest.level_count - 1;
+
+    if (first >= last)
+        try_nest(search, nest, best);
+    else if (nest.level_count > MAX_PERMUTED && first == 1)
+        for (int k = last; k >= first; k--)
+            try_nest(search, with_level_moved(nest, k, last), best);
+    else
+        for (int k = first; k <= last; k++)
+            try_orders(search, with_level_moved(nest, k, first), first + 1, best);
+}
+
+static void try_partition(struct search *search, struct mapping mapping)
+{
+    struct mapping *known = NULL, best = {0};
+
+    for (int j = 0; j < mapping.basis->count; j++) {
+        int64_t trips = mapping_trips(&mapping, j);
+
+        if (trips > 1)
+            mapping.levels[mapping.level_count++] = (struct level){j, trips, trips, 0};
+    }
+    vec_each (other, search->found)
+        if (is_same_space(other, &mapping, true))
+            known = other;
+    if (!mapping_weigh(&mapping) || (known && mapping.steps > interval(search, known)))
+        return;
+    vec_each (access, search->accesses)
+        if (access->result && !is_plain_write(&mapping, access) && !can_write(&mapping, access))
+            return;
+    edges_find(&search->edges, &mapping, search->recurrence);
+    try_orders(search, mapping, 0, known ? known : &best);
+    if (best.steps)
+        vec_push(search->arena, search->found, best);
+}
+
+static void try_partitions(struct search *search, struct mapping mapping)
+{
+    for (int local = 0; local < 1 << mapping.axis_count; local++) {
+        bool distinct = true;
+
+        for (int a = 0; a < mapping.axis_count; a++) {
+            struct axis *axis = &mapping.axes[a];
+
+            axis->chunk = local >> a & 1 ? mapping_trips(&mapping, axis->coord) : 0;
+            distinct &= !axis->chunk || (axis->chunk > 1 && axis->pes > 1);
+        }
+        if (distinct)
+            try_partition(search, mapping);
+    }
+}
+
+/* Return "mapping" on the fewest PEs that would be fast enough if it needed no padding. */
+static struct mapping shrunk(const struct search *search, struct mapping mapping)
+{
+    struct mapping best = mapping, trial = mapping;
+
+    for (trial.axes[0].pes = 1; trial.axes[0].pes <= mapping.axes[0].pes; trial.axes[0].pes++) {
+        for (trial.axes[1].pes = 1; trial.axes[1].pes <= mapping.axes[1].pes; trial.axes[1].pes++) {
+            wide steps = 1;
+
+            for (int j = 0; j < mapping.basis->count; j++)
+                steps = wide_mul(steps, mapping_trips(&trial, j));
+            if (steps <= search->request.fast_enough && mapping_pes(&trial) < mapping_pes(&best))
+                best = trial;
+        }
+    }
+    return best;
+}
+
+/* Put each coordinate in turn on axis "a", and go on to the next axis. */
+static void try_allocations(struct search *search, struct mapping mapping, int a)
+{
+    const struct request *request = &search->request;
+
+    if (a == mapping.axis_count) {
+        struct mapping small = request->may_shrink ? shrunk(search, mapping) : mapping;
+
+        if (mapping_pes(&small) < mapping_pes(&mapping))
+            try_partitions(search, small);
+        try_partitions(search, mapping);
+        return;
+    }
+    for (int j = 0; j < mapping.basis->count; j++) {
+        if ((a == 1 && j == mapping.axes[0].coord) ||
+            (request->pinned_count && !row_match(&mapping.basis->rows[j], &request->pinned[a])))
+            continue;
+        mapping.axes[a].coord = j;
+        mapping.axes[a].pes = (int)MIN(request->pes[a], mapping.basis->extent[j]);
+        try_allocations(search, mapping, a + 1);
+    }
+}
+
+static void try_bases(struct search *search, int axis_count)
+{
+    bases all = bases_enumerate(search->arena, search->recurrence, search->request.pinned,
+                                search->request.pinned_count);
+
+    vec_each (basis, all) {
+        struct mapping mapping = {.basis = *basis, .axis_count = axis_count};
+
+        mapping.axes[0] = mapping.axes[1] = (struct axis){.coord = -1, .pes = 1};
+        try_allocations(search, mapping, 0);
+    }
+}
+
+/* Return the best of all, in order, with as many different allocations as there is room for. */
+static mappings shortlist(struct search *search)
+{
+    struct mapping *all = search->found.at;
+    int count = search->found.len, allocations = 0;
+    bool *repeats = arena_array(search->arena, bool, count);
+    mappings listed = {0};
+
+    for (int k = 1; k < count; k++) {
+        for (int at = k; at > 0 && is_better(search, &all[at], &all[at - 1]); at--) {
+            struct mapping moved = all[at];
+
+            all[at] = all[at - 1];
+            all[at - 1] = moved;
+        }
+    }
+    for (int k = 0; k < count; k++) {
+        for (int before = 0; before < k; before++)
+            repeats[k] |= is_same_space(&all[before], &all[k], false);
+        allocations += !repeats[k];
+    }
+    for (int k = 0, spare = MAX_LISTED - allocations; k < count && listed.len < MAX_LISTED; k++)
+        if (!repeats[k] || spare-- > 0)
+            vec_push(search->arena, listed, all[k]);
+    return listed;
+}
+
+/* Return the first dependence that no order of the points allows along with those before it. */
+static const struct dependence *find_obstacle(const struct search *search)
+{
+    struct recurrence fewer = *search->recurrence;
+    struct search trial = *search;
+
+    trial.recurrence = &fewer;
+    for (fewer.dependences.len = 1; fewer.dependences.len <= search->recurrence->dependences.len;
+         fewer.dependences.len++) {
+        trial.found = (mappings){0};
+        try_bases(&trial, search->request.pinned_count);
+        if (trial.found.len == 0)
+            return &fewer.dependences.at[fewer.dependences.len - 1];
+    }
+    return NULL;
+}
+
+static _Noreturn void explain(struct search *search)
+{
+    const struct recurrence *recurrence = search->recurrence;
+    const struct stage *stage = recurrence->stage;
+    const struct request *request = &search->request;
+
+    if (request->pinned_count &&
+        bases_enumerate(search->arena, recurrence, request->pinned, request->pinned_count).len == 0)
+        diag_fail(EXIT_BAD_INPUT,
+                  "--space does not fit stage %s: its forms must be independent and leave no gaps "
+                  "between PEs, and only one may hold each index of a reduction",
+                  stage->name);
+
+    const struct dependence *obstacle = find_obstacle(search);
+
+    if (!obstacle)
+        diag_error(stage->span,
+                   "no mapping fits stage %s: its outputs would be too scattered to bank, or its "
+                   "delays too long\nnote: try another --space, or --array 1",
+                   stage->name);
+    diag_error(obstacle->from->span,
+               "no mapping fits stage %s: no schedule computes %s in time\n%s", stage->name,
+               reference_text(search->arena, stage, obstacle->from),
+               request->pinned_count
+                   ? "note: leave out --space, or try --array 1"
+                   : "note: it runs against the other dependences on every array; put values that "
+                     "flow in opposite directions into separate systems");
+}
+
+mappings mappings_search(struct arena *arena, const struct recurrence *recurrence,
+                         struct request request)
+{
+    struct search search = {arena, recurrence, request, accesses_of(arena, recurrence),
+                            .found = {0}};
+
+    search.edges.at = arena_array(arena, struct edge, 4 * recurrence->dependences.len);
+    for (int axes = MIN(request.axis_count, recurrence->index_count); axes >= 0; axes--) {
+        if (axes < request.axis_count)
+            search.request.pes[0] = MAX(request.pes[0], request.pes[1]);
+        try_bases(&search, axes);
+        if (search.found.len || request.pinned_count)
+            break;
+    }
+    if (search.found.len == 0)
+        explain(&search);
+    return shortlist(&search);
+}

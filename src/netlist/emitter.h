@@ -1,0 +1,164 @@
+/* The state shared by the files that turn one unit into modules. Private to src/netlist. */
+#ifndef SYSTOLE_NETLIST_EMITTER_H
+#define SYSTOLE_NETLIST_EMITTER_H
+
+#include "netlist/netlist.h"
+#include "plan/plan.h"
+
+struct tap {
+    int64_t delay;
+    struct signal *signal;
+    struct signal *shared; /* the same for every lane, for other regions; or NULL */
+};
+
+/* A node as one region has it. */
+struct value {
+    const struct net *net;
+    int nesting;          /* of the operators in "net" */
+    VEC(struct tap) taps; /* by delay */
+};
+
+/* The scope that holds the values of one place: the PE module, the control, or a set of lanes. */
+struct region {
+    struct place place;
+    struct scope *scope;
+    const struct net *enable;
+    const struct net *lane[2]; /* its number along each axis, or NULL */
+    struct value *values;      /* by node->id */
+};
+
+/* One copy of the counters. */
+struct nest {
+    struct signal *starts, *running, *ends;
+    struct signal *counts[MAX_LEVELS], *lasts[MAX_LEVELS];
+};
+
+/* A port of the PE module, and what the core connects to it. */
+struct pe_port {
+    const struct node *node; /* of an output: the value that leaves */
+    int64_t delay;
+    struct signal *port, *wires; /* "wires" is an array, by PE */
+    const struct net *net;
+};
+
+/* The top module's wires to one end of a store, or to one end of a ring. */
+struct site_wires {
+    struct signal *enable, *turn, *valid, *address, *data;
+};
+
+struct stream_ports {
+    struct signal *tdata, *tvalid, *tready, *tlast;
+};
+
+struct top {
+    struct module *module;
+    struct stream_ports *streams;  /* by array->id */
+    struct site_wires (*sites)[2]; /* by store->id and enum end */
+    struct signal *(*rows)[2];     /* by ring->id and enum end: the rows committed */
+};
+
+struct emitter {
+    struct arena *arena;
+    const struct plan *plan;
+    int index;
+    const struct pipeline *pipeline;
+    const struct unit *unit;
+    const int *widths;
+    const char **names; /* by node->id */
+    int *uses;
+    int nesting;      /* of the operators inlined so far into the value being defined */
+    const char *role; /* as "C_core" */
+    struct top *top;
+    struct module *module, *pe_module;
+    struct instance_item *instance; /* of the module, in the top one */
+    struct signal *genvars[2];
+    struct signal *enable, *enable_wire;            /* in the module, and in the top one */
+    struct signal *tdata, *tvalid, *tready, *tlast; /* of a stream */
+    struct signal *sizes;                           /* of the coming problem */
+    struct signal **have;     /* by ring->id: the rows that the other end has committed */
+    struct nest nests[2];     /* head and tail */
+    const struct net *may_go; /* whether the next cycle is enabled */
+    VEC(struct region *) regions;
+    struct scope *pe_scope; /* around each instance of the PE module */
+    VEC(struct pe_port) pe_ports;
+};
+
+/* Make the module of unit "index", and instantiate it in the top one. */
+struct emitter *emit_unit(const struct plan *plan, int index, struct top *top);
+
+/* Add a port to the unit's module, wired to "outer" in the top one. */
+struct signal *emit_port(struct emitter *emitter, const char *name, enum signal_kind kind,
+                         struct signal *outer);
+
+/* region.c */
+
+struct region *region_at(struct emitter *emitter, struct place place);
+struct region *region_control(struct emitter *emitter, enum zone zone);
+
+/* Return the number, among the lanes of "place", of the one that serves this lane of "region". */
+const struct net *region_lane(const struct emitter *emitter, const struct region *region,
+                              struct place place);
+
+/* Return "width" bits of "node" from bit "low" up, "delay" cycles after it is ready. */
+const struct net *region_bits(struct emitter *emitter, struct region *region,
+                              const struct node *node, int64_t delay, int low, int width);
+
+/* Return "width" bits of argument "k" of "node", when that takes it. */
+const struct net *region_argument(struct emitter *emitter, struct region *region,
+                                  const struct node *node, int k, int width);
+
+/* Work out how "region" computes "node". */
+void region_define(struct emitter *emitter, struct region *region, const struct node *node);
+
+/* Add a delay line of "length" cycles from "from" to "to". */
+void region_delay(const struct emitter *emitter, struct scope *scope, const struct net *enable,
+                  const struct net *from, const struct net *to, const struct net *length,
+                  bool clear);
+
+/* Add the registers and delay lines behind all taps. */
+void region_finish(struct emitter *emitter, struct region *region);
+
+/* Return an array of "count" wires in the unit's module, or one wire. */
+struct signal *region_wires(struct emitter *emitter, const char *name, int count, int width);
+
+/* names.c: fill in emitter->names and emitter->uses. */
+void emit_names(struct emitter *emitter);
+
+/* operator.c: return the value of an arithmetic node. */
+const struct net *emit_operator(struct emitter *emitter, struct region *region,
+                                const struct node *node);
+
+/* control.c */
+void emit_counters(struct emitter *emitter);
+const struct net *emit_leaf(struct emitter *emitter, struct region *region,
+                            const struct node *node);
+void emit_flow_effect(struct emitter *emitter, const struct node *node);
+void emit_enable(struct emitter *emitter);
+
+/* site.c: the ports to a store, and those of a stream. */
+const struct net *emit_read(struct emitter *emitter, struct region *region,
+                            const struct node *node);
+void emit_write(struct emitter *emitter, struct region *region, const struct node *node);
+const struct net *emit_receive(struct emitter *emitter, struct region *region,
+                               const struct node *node);
+void emit_send(struct emitter *emitter, struct region *region, const struct node *node);
+
+/* Instantiate a store whose ends are both there. */
+void emit_store(const struct plan *plan, struct top *top, const struct store *store);
+
+/* grid.c: the array of PEs and what crosses it. */
+const struct net *emit_genvar(struct emitter *emitter, int axis);
+void emit_pe_begin(struct emitter *emitter, struct region *region);
+void emit_pe_outputs(struct emitter *emitter);
+const struct net *emit_position(struct emitter *emitter, struct region *region,
+                                const struct node *node);
+const struct net *emit_feed(struct emitter *emitter, const struct node *node);
+const struct net *emit_link(struct emitter *emitter, struct region *pe, const struct node *node);
+const struct net *emit_gather(struct emitter *emitter, struct region *region,
+                              const struct node *node);
+void emit_pe_instance(struct emitter *emitter);
+
+/* Connect the clock, the reset and "enable", if not NULL, to an instance in "scope". */
+void connect_clock(struct scope *scope, struct instance_item *instance, const struct net *enable);
+
+#endif

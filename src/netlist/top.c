@@ -1,0 +1,83 @@
+/* The top module: the streams, the units, and the stores between them. */
+#include "netlist/build.h"
+
+#include "netlist/emitter.h"
+
+static struct signal *stream_port(struct module *module, const char *stream, const char *signal,
+                                  bool is_input, int width)
+{
+    return module_port(module, arena_printf(module->netlist->arena, "%s_%s", stream, signal),
+                       is_input ? SIGNAL_INPUT : SIGNAL_OUTPUT, width);
+}
+
+static struct stream_ports add_stream(struct module *module, const struct unit *unit)
+{
+    bool in = unit->kind == UNIT_SOURCE;
+    const char *name =
+        arena_printf(module->netlist->arena, "%c_axis_%s", in ? 's' : 'm', unit->name);
+    struct stream_ports ports = {0};
+
+    ports.tdata =
+        stream_port(module, name, "tdata", in, unit->size[0] * stream_element_bits(unit->array));
+    ports.tvalid = stream_port(module, name, "tvalid", in, 1);
+    ports.tready = stream_port(module, name, "tready", !in, 1);
+    if (!in)
+        ports.tlast = stream_port(module, name, "tlast", false, 1);
+    return ports;
+}
+
+static void add_rings(const struct plan *plan, struct top *top)
+{
+    struct arena *arena = top->module->netlist->arena;
+
+    top->sites = arena_alloc(arena, (size_t)plan->buffers.stores.len, sizeof *top->sites);
+    top->rows = arena_alloc(arena, (size_t)plan->buffers.rings.len, sizeof *top->rows);
+    vec_each (ring, plan->buffers.rings) {
+        for (int end = WRITER; end <= READER; end++) {
+            struct signal *rows =
+                scope_signal(top->module->body,
+                             arena_printf(arena, "%s %s", (*ring)->name, end ? "freed" : "filled"),
+                             SIGNAL_WIRE, plan_credit_bits(plan, *ring));
+
+            rows->comment =
+                end ? "and those read for the last time" : "a running count of rows written";
+            top->rows[(*ring)->id][end] = rows;
+        }
+    }
+}
+
+struct netlist *netlist_build(struct arena *arena, const struct plan *plan, const char *name,
+                              struct unit_modules *modules)
+{
+    struct netlist *netlist = arena_make(arena, struct netlist);
+
+    *netlist = (struct netlist){.arena = arena, .top = name};
+
+    struct module *module = module_new(netlist, name);
+    struct top top = {
+        module,
+        arena_array(arena, struct stream_ports, plan->recurrences->facts->kernel->arrays.len),
+        .sites = NULL};
+
+    module->clock = module_port(module, "aclk", SIGNAL_INPUT, 1);
+
+    struct signal *resetn = module_port(module, "aresetn", SIGNAL_INPUT, 1);
+
+    for (int k = 0; k < plan->unit_count; k++)
+        if (plan->pipelines[k].unit.kind != UNIT_STAGE)
+            top.streams[plan->pipelines[k].unit.array->id] =
+                add_stream(module, &plan->pipelines[k].unit);
+    module->reset = scope_wire(module->body, "rst", net_unary(arena, "!", net_of(arena, resetn)));
+    add_rings(plan, &top);
+    for (int k = 0; k < plan->unit_count; k++) {
+        struct emitter *emitter = emit_unit(plan, k, &top);
+
+        modules[k] = (struct unit_modules){emitter->module, emitter->pe_module};
+        vec_each (store, plan->buffers.stores)
+            if ((*store)->ring->units[READER] == k)
+                emit_store(plan, &top, *store);
+    }
+    vec_each (each, netlist->modules)
+        module_find_unused(*each);
+    return netlist;
+}

@@ -1,0 +1,46 @@
+/* The parts of stage_unit: the PEs with their feeders, and the drains. Private to src/plan. */
+#ifndef SYSTOLE_PLAN_ARRAY_H
+#define SYSTOLE_PLAN_ARRAY_H
+
+#include "plan/unit.h"
+
+struct builder {
+    struct unit unit;
+    struct instance point;   /* the point that a PE is at */
+    struct rewrite at_point; /* from the recurrence's nodes to ones in counters and positions */
+    struct rewrite in_pe;    /* from those to what a PE computes or is fed */
+    int *variable_loops;     /* by variable->id: 1 + its loop, or 0 */
+    int64_t least_trips[MAX_LEVELS]; /* what the bursts need */
+};
+
+/* Prepare "point" and the rewrites, once the unit has its counters. */
+void pe_begin(struct builder *builder);
+
+/* Return the value in a PE of one of the recurrence's nodes. */
+struct node *pe_value(struct builder *builder, struct node *node);
+
+/* Return the part of a reduction that the PEs compute. */
+struct node *pe_total(struct builder *builder, const struct total *total);
+
+/* Return "term" reduced over the reduced counters, which is complete when they are all last. */
+struct node *accumulate(struct unit *unit, const struct total *total, struct node *term,
+                        struct place place);
+
+/*
+ * Return the best burst that "levels" offer along an axis of "open", and set "*axis". Of two as
+ * good, it leaves its lanes along "last_subscript", where a stream has them.
+ */
+struct burst burst_choose(const struct builder *builder, unsigned levels, const bool *open,
+                          struct node *last_subscript, int *axis);
+
+/* Return the turn that the counters of "burst" are at, given one node for each level. */
+struct node *burst_turn(const struct builder *builder, const struct burst *burst,
+                        struct node *const *counters);
+
+/* Keep the first "turns" turns of "burst" in the nest, however small a problem is. */
+void burst_reserve(struct builder *builder, const struct burst *burst, int64_t turns);
+
+/* Add the effects that write one array. */
+void drain_outlet(struct builder *builder, const struct outlet *outlet);
+
+#endif

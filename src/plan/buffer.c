@@ -1,0 +1,166 @@
+#include "plan/buffer.h"
+
+#include <assert.h>
+
+static bool touches(const struct unit *unit, const struct array *array, bool writes)
+{
+    vec_each (touch, unit->touches)
+        if ((!array || touch->array == array) && touch->writes == writes)
+            return true;
+    return false;
+}
+
+static void keep_in_step(struct arena *arena, struct unit *unit, const struct array *array)
+{
+    vec_push(arena, unit->touches, (struct touch){array, false, ZONE_HEAD, NULL});
+}
+
+/*
+ * No output may run ahead of its problem, even one that is constant, and no input either, even one
+ * that nothing reads. So such units get a ring with no store.
+ */
+static void tie_loose_ends(struct arena *arena, units all)
+{
+    const struct array *first_input = all.at[0].array;
+
+    vec_each (unit, all) {
+        bool read = false;
+
+        if (unit->kind != UNIT_SOURCE && !touches(unit, NULL, false))
+            keep_in_step(arena, unit, first_input);
+        vec_each (reader, all)
+            read |= touches(reader, unit->array, false);
+        if (unit->kind == UNIT_SOURCE && !read)
+            keep_in_step(arena, &all.at[all.len - 1], unit->array);
+    }
+}
+
+static struct lanes site_lanes(const struct unit *unit, const struct node *site, bool *even)
+{
+    int first = site->op == OP_PUT ? 2 : 0;
+    struct lanes lanes = {
+        .count = {unit_lanes(unit, site->place, 0), unit_lanes(unit, site->place, 1)}};
+
+    *even = lanes_measure(unit->graph->arena, site->args + first, site->arg_count - first, &lanes);
+    return lanes;
+}
+
+/* Share the banks among the read lanes, unless a copy for each lane takes far fewer RAMs. */
+static void choose_banking(struct store *store, const struct unit *writer,
+                           const struct unit *reader)
+{
+    static const struct lanes ONE = {.count = {1, 1}};
+    const struct array *array = store->ring->array;
+    struct lanes *lanes = store->lanes;
+    struct banking shared;
+    bool even;
+
+    lanes[WRITER] = site_lanes(writer, store->sites[WRITER], &even);
+    if (!even || !banking_find(array, &lanes[WRITER], &ONE, INT32_MAX, &store->banking))
+        diag_error(array->span,
+                   "the lanes that write %s are too scattered to bank\n"
+                   "note: try another --mapping, or a smaller array",
+                   array->name);
+    lanes[READER] = site_lanes(reader, store->sites[READER], &even);
+
+    int copies = lanes[READER].count[0] * lanes[READER].count[1];
+    int most_bits = store->banking.bits + wide_clog2(copies) + 1;
+
+    store->copied =
+        !even || !banking_find(array, &lanes[WRITER], &lanes[READER], most_bits, &shared);
+    if (!store->copied)
+        store->banking = shared;
+    store->columns = 1;
+    for (int dim = 1; dim < array->rank; dim++)
+        store->columns *= banking_extent(&store->banking, array, dim);
+}
+
+static void add_stores(struct arena *arena, struct buffers *buffers, struct ring *ring, units all,
+                       struct range values)
+{
+    const struct unit *writer = &all.at[ring->units[WRITER]],
+                      *reader = &all.at[ring->units[READER]];
+    nodes live = unit_live_nodes(reader);
+    int first = buffers->stores.len;
+
+    vec_each (read, live) {
+        if ((*read)->op != OP_ELEMENT || (*read)->ref != ring->array)
+            continue;
+        vec_each (put, writer->effects) {
+            if ((*put)->ref != ring->array || (*put)->value != (*read)->value)
+                continue;
+
+            struct store *store = arena_make(arena, struct store);
+
+            *store = (struct store){.id = buffers->stores.len,
+                                    .name = ring->name,
+                                    .ring = ring,
+                                    .sites = {*put, *read},
+                                    .values = values};
+            choose_banking(store, writer, reader);
+            if (store->banking.split[0])
+                ring->granule = MAX(ring->granule, (int64_t)1 << (store->banking.shift[0] +
+                                                                  store->banking.split[0]));
+            vec_push(arena, buffers->stores, store);
+        }
+    }
+    for (int k = first; k < buffers->stores.len && buffers->stores.len - first > 1; k++)
+        buffers->stores.at[k]->name = arena_printf(arena, "%s_%d", ring->name, k - first);
+}
+
+static const char *ring_name(struct arena *arena, units all, const struct array *array,
+                             const struct unit *reader)
+{
+    int readers = 0;
+
+    vec_each (unit, all)
+        readers += touches(unit, array, false);
+    if (readers == 1)
+        return array->name;
+    return arena_printf(arena, "%s_to_%s", array->name, reader->name);
+}
+
+static void add_rings(struct arena *arena, struct buffers *buffers, units all,
+                      const struct array *array, struct range values)
+{
+    int writer = 0;
+
+    while (writer < all.len && !touches(&all.at[writer], array, true))
+        writer++;
+    for (int reader = 0; reader < all.len; reader++) {
+        if (!touches(&all.at[reader], array, false))
+            continue;
+        assert(writer < reader);
+
+        struct ring *ring = arena_make(arena, struct ring);
+
+        *ring = (struct ring){.id = buffers->rings.len,
+                              .name = ring_name(arena, all, array, &all.at[reader]),
+                              .array = array,
+                              .units = {writer, reader},
+                              .granule = 1};
+        add_stores(arena, buffers, ring, all, values);
+
+        int64_t stride =
+            (int64_t)wide_ceil_div(array_extent(array, 0), ring->granule) * ring->granule;
+
+        for (int end = WRITER; end <= READER; end++)
+            ring->windows[end] = window_of(&all.at[ring->units[end]], array, stride);
+        vec_push(arena, buffers->rings, ring);
+    }
+}
+
+struct buffers buffers_new(struct arena *arena, const struct recurrences *recurrences, units all)
+{
+    struct buffers buffers = {0};
+
+    tie_loose_ends(arena, all);
+    vec_each (array, recurrences->facts->kernel->arrays)
+        add_rings(arena, &buffers, all, *array, recurrences->arrays[(*array)->id].range);
+    for (int k = 0; k < all.len; k++) {
+        struct unit bound = buffers_bind(&buffers, &all.at[k], k);
+
+        vec_push(arena, buffers.units, bound);
+    }
+    return buffers;
+}

@@ -1,0 +1,341 @@
+/*
+ * Each operation runs as early as the logic budget allows. Around a cycle of dependences the
+ * mapping fixes the number of registers, so there the budget grows until they are enough.
+ */
+#include "plan/pipeline.h"
+
+#include "graph/lower.h"
+
+#include <assert.h>
+
+struct visit {
+    int number, low; /* as in Tarjan's algorithm */
+    bool open;
+    int component;
+};
+
+struct scheduler {
+    struct pipeline *pipeline;
+    const struct fabric *fabric;
+    struct visit *visits;
+    nodes stack;
+    int visited;
+    int64_t first_access;
+};
+
+int64_t gather_skew(const struct unit *unit, const struct node *gather)
+{
+    int64_t skew = 0;
+
+    for (int a = 0; a < 2; a++)
+        skew += unit->skew[a] * gather->place.stride[a] * (unit_lanes(unit, gather->place, a) - 1);
+    return skew;
+}
+
+int64_t gather_slack(const struct unit *unit, const struct gather *gather)
+{
+    return MAX(0, (unit->skew[gather->axis] - gather->length) * (gather->segment - 1));
+}
+
+/* Return how many cycles before node's own "at" it takes argument "k". */
+static int64_t lead_of(const struct unit *unit, const struct node *node, int k)
+{
+    const struct gather *gather = node->ref;
+
+    if (node->op == OP_FEED)
+        return ((const struct feed *)node->ref)->lead;
+    if (node->op != OP_GATHER || k != 0)
+        return 0;
+    return gather->shift + gather_slack(unit, gather) + unit->skew[0] * gather->tap[0] +
+           unit->skew[1] * gather->tap[1];
+}
+
+static struct node *loop_of(const struct unit *unit, const struct node *link)
+{
+    return unit->loops.at[((const struct link *)link->ref)->loop];
+}
+
+int64_t pipeline_wait(const struct pipeline *pipeline, const struct node *node, int k)
+{
+    if (node->args[k]->place.zone == ZONE_STATIC)
+        return 0;
+    return pipeline->slots[node->id].at - lead_of(&pipeline->unit, node, k) -
+           pipeline->slots[node->args[k]->id].ready;
+}
+
+int64_t pipeline_link_wait(const struct pipeline *pipeline, const struct node *link)
+{
+    return pipeline->slots[link->id].ready + ((const struct link *)link->ref)->delay -
+           pipeline->slots[loop_of(&pipeline->unit, link)->id].ready;
+}
+
+static bool is_static(const struct node *node)
+{
+    return node->place.zone == ZONE_STATIC;
+}
+
+/* Return the levels of multiplexers in the rotator of an OP_READ or OP_WRITE. */
+static int rotator_depth(const struct node *node)
+{
+    const struct store *store = node->ref;
+
+    return is_static(node->args[node->arg_count - 1]) ? 0 : (store->banking.bits + 1) / 2;
+}
+
+static int logic_of(const struct scheduler *scheduler, const struct node *node)
+{
+    int bits = node->arg_count ? range_bits(node->args[0]->range) : 0;
+    bool fixed_second = node->arg_count > 1 && is_static(node->args[1]);
+
+    switch (node->op) {
+    case OP_ADD:
+    case OP_SUB: return node->uses ? 2 + range_bits(node->range) / 48 : 2;
+    case OP_LT:
+    case OP_GE: return bits <= 4 ? 1 : 2;
+    case OP_EQ:
+    case OP_IS: return bits <= 6 ? 1 : 2;
+    case OP_SHL:
+    case OP_SHR: return fixed_second ? 0 : 3;
+    case OP_AND:
+    case OP_OR:
+    case OP_XOR: return !fixed_second;
+    case OP_IF: return !is_static(node->args[0]);
+    case OP_TABLE: return bits <= 5 ? 1 : 3;
+    case OP_MUL:
+    case OP_DIV:
+    case OP_MOD: return scheduler->fabric->budget;
+    case OP_READ:
+    case OP_WRITE: return 1 + rotator_depth(node);
+    case OP_CLAIM:
+    case OP_COMMIT:
+    case OP_SEND: return 2;
+    default: return 0;
+    }
+}
+
+/* Return the cycle before which "node" must not run, whatever its arguments. */
+static int64_t earliest(const struct scheduler *scheduler, const struct node *node)
+{
+    const struct pipeline *pipeline = scheduler->pipeline;
+    int64_t cycle =
+        node->place.zone == ZONE_TAIL && !(node->uses & USES_STATE) ? pipeline->tail_offset : 0;
+
+    if (node->op == OP_READ || node->op == OP_WRITE)
+        return MAX(cycle, scheduler->first_access);
+    if (node->op == OP_LINK)
+        return MAX(0, pipeline->slots[loop_of(&pipeline->unit, node)->id].ready + 1 -
+                          ((const struct link *)node->ref)->delay);
+    if (node->op != OP_COMMIT)
+        return cycle;
+    vec_each (access, pipeline->live)
+        if (((*access)->op == OP_READ || (*access)->op == OP_WRITE) &&
+            ((const struct store *)(*access)->ref)->ring == node->ref)
+            cycle = MAX(cycle, pipeline->slots[(*access)->id].at);
+    return MAX(cycle, scheduler->first_access);
+}
+
+static struct slot finish_slot(const struct scheduler *scheduler, const struct node *node,
+                               struct slot slot, int budget)
+{
+    const struct unit *unit = &scheduler->pipeline->unit;
+
+    slot.ready = slot.at;
+    if (node->op == OP_READ)
+        return (struct slot){slot.at, slot.at + 1, 2 + rotator_depth(node)};
+    if (node->op == OP_GATHER)
+        slot.ready += gather_skew(unit, node) + (((const struct gather *)node->ref)->segment > 1);
+    if (node->op == OP_MUL && budget == scheduler->fabric->budget &&
+        scheduler->fabric->multiplier_stages > 1)
+        return (struct slot){slot.at, slot.at + scheduler->fabric->multiplier_stages, 0};
+    return slot;
+}
+
+/* Values enter and leave the PEs in registers, and enter a cycle that is short of time in one. */
+static struct slot place_node(const struct scheduler *scheduler, const struct node *node,
+                              int budget)
+{
+    const struct pipeline *pipeline = scheduler->pipeline;
+    struct slot slot = {.at = earliest(scheduler, node)};
+    int logic = logic_of(scheduler, node);
+
+    for (int k = 0; k < node->arg_count; k++) {
+        const struct node *arg = node->args[k];
+        struct slot from = pipeline->slots[arg->id];
+        bool outside =
+            scheduler->visits[arg->id].component != scheduler->visits[node->id].component;
+
+        if (is_static(arg))
+            continue;
+        from.ready += lead_of(&pipeline->unit, node, k);
+        if (node->op == OP_FEED || node->op == OP_GATHER ||
+            (outside && from.depth > 0 && budget > scheduler->fabric->budget))
+            from = (struct slot){.ready = from.ready + 1};
+        if (from.ready > slot.at)
+            slot = (struct slot){.at = from.ready};
+        if (from.ready == slot.at)
+            slot.depth = MAX(slot.depth, from.depth);
+    }
+    if (slot.depth > 0 && logic > 0 && slot.depth + logic > budget)
+        slot = (struct slot){.at = slot.at + 1};
+    slot.depth += logic;
+    return finish_slot(scheduler, node, slot, budget);
+}
+
+/* Schedule the nodes of one strongly connected component; return whether they settle. */
+static bool settle(const struct scheduler *scheduler, nodes component, int budget)
+{
+    struct slot *slots = scheduler->pipeline->slots;
+    int rounds = 4;
+
+    vec_each (node, component) {
+        slots[(*node)->id] = (struct slot){.ready = INT32_MIN};
+        rounds += 2 * ((*node)->op == OP_LINK);
+    }
+    while (rounds-- > 0) {
+        bool moved = false;
+
+        vec_each (node, component) {
+            struct slot slot = place_node(scheduler, *node, budget), *old = &slots[(*node)->id];
+
+            moved |= slot.ready != old->ready || slot.depth != old->depth;
+            *old = slot;
+        }
+        if (!moved)
+            return true;
+    }
+    return false;
+}
+
+static void close_component(struct scheduler *scheduler, const struct node *root)
+{
+    struct arena *arena = scheduler->pipeline->unit.graph->arena;
+    nodes component = {0};
+
+    do {
+        struct node *node = scheduler->stack.at[--scheduler->stack.len];
+        int at = component.len;
+
+        scheduler->visits[node->id].open = false;
+        scheduler->visits[node->id].component = root->id;
+        vec_push(arena, component, node);
+        for (; at > 0 && component.at[at - 1]->id > node->id; at--)
+            component.at[at] = component.at[at - 1];
+        component.at[at] = node;
+    } while (scheduler->visits[root->id].open);
+    for (int budget = scheduler->fabric->budget; !settle(scheduler, component, budget);
+         budget += 1 + budget / 8)
+        assert(budget < 1 << 24);
+}
+
+static void visit(struct scheduler *scheduler, struct node *node)
+{
+    const struct unit *unit = &scheduler->pipeline->unit;
+    struct visit *own = &scheduler->visits[node->id];
+
+    own->number = own->low = ++scheduler->visited;
+    own->open = true;
+    vec_push(unit->graph->arena, scheduler->stack, node);
+    for (int k = 0; k < node->arg_count + (node->op == OP_LINK); k++) {
+        struct node *from = node->op == OP_LINK ? loop_of(unit, node) : node->args[k];
+        const struct visit *other = &scheduler->visits[from->id];
+
+        if (other->number == 0)
+            visit(scheduler, from);
+        if (other->open)
+            own->low = MIN(own->low, other->low);
+    }
+    if (own->low == own->number)
+        close_component(scheduler, node);
+}
+
+/* Claims come before every access, and commits after. */
+static void schedule(struct pipeline *pipeline, const struct fabric *fabric)
+{
+    struct graph *graph = pipeline->unit.graph;
+    struct scheduler scheduler = {
+        pipeline, fabric, arena_array(graph->arena, struct visit, graph->nodes.len), .stack = {0}};
+
+    pipeline->last_effect = 0;
+    for (int phase = 0; phase < 3; phase++) {
+        vec_each (effect, pipeline->unit.effects) {
+            enum op op = (*effect)->op;
+
+            if (phase != (op == OP_CLAIM ? 0 : op == OP_COMMIT ? 2 : 1))
+                continue;
+            visit(&scheduler, *effect);
+
+            int64_t at = pipeline->slots[(*effect)->id].at;
+
+            pipeline->last_effect = MAX(pipeline->last_effect, at);
+            if (op == OP_CLAIM)
+                scheduler.first_access = MAX(scheduler.first_access, at + CLAIM_LAG);
+        }
+    }
+}
+
+/* Return by how much the tail's counters could start later without delaying any result. */
+static int64_t tail_slack(const struct pipeline *pipeline)
+{
+    int64_t slack = INT64_MAX;
+
+    vec_each (user, pipeline->live) {
+        for (int k = 0; k < (*user)->arg_count && (*user)->uses & USES_STATE; k++) {
+            const struct node *arg = (*user)->args[k];
+            int64_t wait = pipeline_wait(pipeline, *user, k);
+
+            if (arg->place.zone == ZONE_TAIL && !(arg->uses & USES_STATE))
+                slack = MIN(slack, wait - (pipeline->slots[arg->id].depth > 0));
+        }
+    }
+    return slack == INT64_MAX ? 0 : MAX(0, slack);
+}
+
+/* Let feeds and links arrive just in time, so that their waiting is done outside the PEs. */
+static void arrive_late(struct pipeline *pipeline)
+{
+    const struct unit *unit = &pipeline->unit;
+    int64_t *slack = arena_array(unit->graph->arena, int64_t, unit->graph->nodes.len);
+
+    vec_each (node, pipeline->live)
+        slack[(*node)->id] = INT64_MAX;
+    vec_each (user, pipeline->live) {
+        for (int k = 0; k < (*user)->arg_count; k++) {
+            int64_t *own = &slack[(*user)->args[k]->id];
+
+            *own = MIN(*own, pipeline_wait(pipeline, *user, k) - ((*user)->op == OP_GATHER));
+        }
+        if ((*user)->op == OP_LINK)
+            slack[loop_of(unit, *user)->id] = 0;
+    }
+    vec_each (node, pipeline->live) {
+        struct slot *slot = &pipeline->slots[(*node)->id];
+
+        if ((*node)->op == OP_FEED || (*node)->op == OP_LINK)
+            slot->at = slot->ready = slot->ready + slack[(*node)->id];
+    }
+}
+
+struct pipeline pipeline_new(struct arena *arena, const struct unit *unit,
+                             const struct fabric *fabric)
+{
+    bool soft = fabric->soft_multipliers;
+    struct rewrite lower = lower_arithmetic(arena, &soft);
+    struct pipeline pipeline = {.unit = unit_rewritten(unit, &lower)};
+
+    pipeline.live = unit_live_nodes(&pipeline.unit);
+    pipeline.slots = arena_array(arena, struct slot, pipeline.unit.graph->nodes.len);
+    schedule(&pipeline, fabric);
+    pipeline.tail_offset = tail_slack(&pipeline);
+    schedule(&pipeline, fabric);
+    arrive_late(&pipeline);
+    return pipeline;
+}
+
+const struct node *pipeline_effect(const struct pipeline *pipeline, enum op op,
+                                   const struct ring *ring)
+{
+    vec_each (effect, pipeline->unit.effects)
+        if ((*effect)->op == op && (*effect)->ref == ring)
+            return *effect;
+    return NULL;
+}

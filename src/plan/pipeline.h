@@ -1,0 +1,52 @@
+/* The cycle in which each operation of a unit runs, counted from its step's counters. */
+#ifndef SYSTOLE_PLAN_PIPELINE_H
+#define SYSTOLE_PLAN_PIPELINE_H
+
+#include "plan/buffer.h"
+
+/* What suits an FPGA family. */
+struct fabric {
+    const char *name;
+    int budget;            /* logic per cycle; a 16-bit adder counts 2, and a multiplexer 1 */
+    bool soft_multipliers; /* it has no DSP blocks */
+    int multiplier_stages;
+    int ram_from; /* delay lines of this many words go into RAM */
+};
+
+/* A claim stops its unit this many cycles after it is made. */
+enum { CLAIM_LAG = 2 };
+
+struct slot {
+    int64_t at;    /* when it takes its arguments */
+    int64_t ready; /* when its value is there */
+    int depth;     /* logic since the last register */
+};
+
+struct pipeline {
+    struct unit unit; /* lowered */
+    nodes live;
+    struct slot *slots;  /* by node->id */
+    int64_t tail_offset; /* of the second copy of the counters */
+    int64_t last_effect;
+};
+
+struct pipeline pipeline_new(struct arena *arena, const struct unit *unit,
+                             const struct fabric *fabric);
+
+/* Return the effect "op" on "ring", or NULL. */
+const struct node *pipeline_effect(const struct pipeline *pipeline, enum op op,
+                                   const struct ring *ring);
+
+/* Return by how many cycles argument "k" of "node" is delayed on its way there. */
+int64_t pipeline_wait(const struct pipeline *pipeline, const struct node *node, int k);
+
+/* Return by how many cycles an OP_LINK delays its loop's value. */
+int64_t pipeline_link_wait(const struct pipeline *pipeline, const struct node *link);
+
+/* Return the skew of the last lane of an OP_GATHER. */
+int64_t gather_skew(const struct unit *unit, const struct node *gather);
+
+/* Return how long the first PE of an OP_GATHER's segment waits, so that no later one is late. */
+int64_t gather_slack(const struct unit *unit, const struct gather *gather);
+
+#endif

@@ -1,0 +1,54 @@
+/* Everything that is decided about a design's hardware, short of naming its wires. */
+#ifndef SYSTOLE_PLAN_PLAN_H
+#define SYSTOLE_PLAN_PLAN_H
+
+#include "plan/timing.h"
+
+struct plan_request {
+    const struct mapping *const *mappings; /* one for each of recurrences->stages */
+    const int *lanes;                      /* by array->id; 0 for the fewest that keep up */
+    const bool *whole;                     /* by array->id */
+    const struct fabric *fabric;
+};
+
+struct plan {
+    const struct recurrences *recurrences;
+    const struct fabric *fabric;
+    struct buffers buffers;
+    int unit_count; /* sources, then stages, then sinks */
+    struct pipeline *pipelines;
+    struct timing timing;
+    int **widths; /* by unit and node->id: the low bits of the value that anything uses */
+};
+
+/* How a store's address is made of a row and a column: the one that is not "high" fills its bits.
+ */
+struct layout {
+    int row_bits, column_bits;
+    bool row_is_high;
+    int64_t words; /* per bank */
+};
+
+enum { MAX_LANES = 1024 };
+
+struct plan *plan_new(struct arena *arena, const struct recurrences *recurrences,
+                      const struct plan_request *request);
+
+/* Return the shortest interval that the streams allow, with "lanes" as in a request. */
+int64_t plan_stream_bound(const struct kernel *kernel, const int *lanes);
+
+struct layout plan_layout(const struct plan *plan, const struct store *store);
+
+/* Return the bits of the running row counts of "ring". */
+int plan_credit_bits(const struct plan *plan, const struct ring *ring);
+
+/* Return the lanes of the stream of an input or an output. */
+int plan_lanes(const struct plan *plan, const struct array *array);
+
+/* Return the elements of "array" that are buffered. */
+int64_t plan_depth(const struct plan *plan, const struct array *array);
+
+/* Return the widths of one unit, by node->id. A node that nothing uses has 0. */
+int *plan_widths(struct arena *arena, const struct plan *plan, const struct pipeline *pipeline);
+
+#endif

@@ -1,0 +1,48 @@
+/* Flow control over the whole design: how deep the rings are, and how long a problem takes. */
+#ifndef SYSTOLE_PLAN_TIMING_H
+#define SYSTOLE_PLAN_TIMING_H
+
+#include "plan/pipeline.h"
+
+/*
+ * One end of a ring in time. A unit's position counts its enabled cycles, from 0 when its counters
+ * are at a problem's first step.
+ */
+struct port {
+    const struct window *window;
+    int unit;
+    int64_t first; /* the rows that a problem waits for before it starts */
+    bool claims;   /* later blocks wait for more */
+    int64_t claim_at,
+        commit_at; /* the positions at which block 0 must have its rows, and gives them */
+};
+
+struct flow {
+    struct port ports[2]; /* by enum end */
+    int64_t depth;        /* in rows: a power of two, or a whole number of problems */
+};
+
+struct timing {
+    int unit_count, ring_count;
+    const struct pipeline *pipelines;
+    struct flow *flows; /* by ring->id */
+    int64_t interval;
+};
+
+/*
+ * Return the rows that must be there for a unit to start: enough that no claim of the new problem
+ * can stop the unit while results of the one before are still inside.
+ */
+int64_t timing_first_rows(const struct pipeline *pipeline, const struct ring *ring, enum end end);
+
+/*
+ * Return depths with which every unit can keep to "interval". The rings of an array whose
+ * whole[array->id] is set hold one more problem.
+ */
+struct timing timing_new(struct arena *arena, const struct buffers *buffers,
+                         const struct pipeline *pipelines, int64_t interval, const bool *whole);
+
+/* Return the cycles from the first input beat to the last output beat of a lone problem. */
+int64_t timing_latency(struct arena *arena, const struct timing *timing);
+
+#endif

@@ -1,0 +1,118 @@
+/*
+ * A unit is one nest of counters and the dataflow that it drives: a stage, or the stream of an
+ * input or an output. Units meet only in buffers.
+ */
+#ifndef SYSTOLE_PLAN_UNIT_H
+#define SYSTOLE_PLAN_UNIT_H
+
+#include "map/mapping.h"
+
+enum unit_kind { UNIT_SOURCE, UNIT_STAGE, UNIT_SINK };
+
+struct counter {
+    const char *name;
+    int64_t trip, least_trip; /* they differ where sizes vary at run time */
+    struct node *next_limit;  /* if so: the trip count less 1, from the coming problem's sizes */
+    struct node *limit;       /* and the OP_LIMIT that holds it once the problem runs */
+};
+
+/* Of OP_LINK: the value that loop number "loop" had "delay" cycles ago, "pes" PEs back. */
+struct link {
+    int loop;
+    int64_t pes[2];
+    int64_t delay;
+};
+
+/*
+ * Of OP_FEED. A lane's value enters the first PE that it serves after that PE's skew, and moves on
+ * by one PE every hop[a] cycles. The lane runs "lead" steps ahead.
+ */
+struct feed {
+    int64_t hop[2];
+    int64_t lead;
+};
+
+/*
+ * Of OP_GATHER. Along an axis with no lanes, the value comes from PE tap[a]. Along "axis", the
+ * PEs of a lane take turns of "length" steps; the first turn starts "shift" steps before they fire.
+ */
+struct gather {
+    int tap[2];
+    int axis, segment;
+    int64_t length, shift;
+};
+
+/* One reference to an array, for flow control: its first subscript, in counters and positions. */
+struct touch {
+    const struct array *array;
+    bool writes;
+    enum zone zone;
+    struct node *row; /* NULL if the unit only keeps in step with the array */
+};
+
+struct unit {
+    enum unit_kind kind;
+    const char *name;
+    const struct array *array;           /* of a stream */
+    const struct recurrence *recurrence; /* of a stage */
+    const struct mapping *mapping;
+    int size[2]; /* PEs, or a stream's lanes */
+    int64_t skew[2];
+    const struct feed *in_step; /* the feed whose hops are the skews */
+    int level_count;
+    struct counter counters[MAX_LEVELS];
+    int64_t steps;
+    struct graph *graph;
+    nodes effects, loops;
+    VEC(struct touch) touches;
+};
+
+/* Return the unit that runs a stage under "mapping". */
+struct unit stage_unit(struct arena *arena, const struct recurrences *all,
+                       const struct recurrence *recurrence, const struct mapping *mapping);
+
+/* Return the unit that carries an input or an output across its stream. */
+struct unit stream_unit(struct arena *arena, const struct recurrences *all,
+                        const struct array *array, int lanes);
+
+int64_t stream_beats(const struct array *array, int lanes);
+
+/* Return the bits that one element takes in a beat. */
+int stream_element_bits(const struct array *array);
+
+/* Return a copy of "unit" with "rewrite" applied to all its dataflow. */
+struct unit unit_rewritten(const struct unit *unit, struct rewrite *rewrite);
+
+/* Return the nodes that the unit's effects and counters depend on, in the order of their ids. */
+nodes unit_live_nodes(const struct unit *unit);
+
+/* Return how many copies of a value at "place" there are along axis "a". */
+int unit_lanes(const struct unit *unit, struct place place, int a);
+
+/* Leaves. */
+struct node *unit_counter(const struct unit *unit, int level, enum zone zone);
+struct node *unit_active(const struct unit *unit, enum zone zone);
+struct node *unit_position(const struct unit *unit, int axis, int stride);
+
+/* Return whether the counters from "first" up to "end" are all at their limits. */
+struct node *unit_last(const struct unit *unit, int first, int end, enum zone zone);
+
+/* Let "level" stop at "limit", a node of the unit's graph in the coming problem's sizes. */
+void unit_vary_trip(struct unit *unit, int level, struct node *limit, int64_t least_trip);
+
+/* The context of a rewrite from nodes over indices and sizes to a unit's graph, and its rule. */
+struct instance {
+    struct node *indices[MAX_INDICES];
+    enum zone zone; /* ZONE_STATIC stands for the coming problem */
+};
+
+struct node *unit_instance_rule(struct rewrite *rewrite, struct node *node);
+
+/* Note the arrays that "node" reads. */
+void unit_touch_reads(struct unit *unit, struct node *node);
+
+/* Add the effect that writes "value" to an element, from the lanes of "place". */
+void unit_put(struct unit *unit, const struct array *array, int writer, struct place place,
+              struct node *enable, struct node *value, struct node *const *subscripts);
+
+#endif

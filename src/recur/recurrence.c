@@ -1,0 +1,308 @@
+#include "recur/recurrence.h"
+
+#include "base/text.h"
+#include "recur/idioms.h"
+
+bool array_is_stream(const struct array *array)
+{
+    return array->kind == ARRAY_INPUT || array->kind == ARRAY_OUTPUT;
+}
+
+int array_stored_rank(const struct array *array)
+{
+    return MAX(1, array->rank);
+}
+
+int64_t array_extent(const struct array *array, int dim)
+{
+    return array->rank ? array->shape[dim] : 1;
+}
+
+wide total_identity(enum reduction reduction, struct range terms)
+{
+    switch (reduction) {
+    case REDUCE_MIN: return terms.hi;
+    case REDUCE_MAX: return terms.lo;
+    default: return reduction == REDUCE_ALL;
+    }
+}
+
+struct node *total_combine(struct graph *graph, enum reduction reduction, struct node *a,
+                           struct node *b)
+{
+    switch (reduction) {
+    case REDUCE_SUM: return node_binary(graph, OP_ADD, a, b);
+    case REDUCE_MIN: return node_min(graph, a, b);
+    case REDUCE_MAX: return node_max(graph, a, b);
+    default: return node_binary(graph, reduction == REDUCE_ANY ? OP_OR : OP_AND, a, b);
+    }
+}
+
+const char *reference_text(struct arena *arena, const struct stage *stage,
+                           const struct reference *reference)
+{
+    struct text text = text_new(arena);
+
+    text_printf(&text, "%s", reference->variable->name);
+    for (int k = 0; k < stage->index_count; k++) {
+        text_printf(&text, "%c%s", k ? ',' : '[', stage->indices[k].name);
+        if (reference->distance[k] != 0)
+            text_printf(&text, "%+lld", (long long)-reference->distance[k]);
+    }
+    text_printf(&text, "]");
+    return text.at;
+}
+
+static struct node *hide_result(struct rewrite *rewrite, struct node *node)
+{
+    if (node->op != OP_RESULT)
+        return NULL;
+    return node_make(rewrite->graph, (struct node){.op = OP_RESULT,
+                                                   .range = node->range,
+                                                   .value = node->id,
+                                                   .uses = USES_STATE});
+}
+
+struct node *recurrence_around(const struct recurrence *recurrence, struct node *value)
+{
+    struct rewrite hide = {.graph = recurrence->graph, .rule = hide_result};
+
+    return rewrite_node(&hide, value);
+}
+
+static const struct expr *find_reduction(const struct expr *expr)
+{
+    const struct expr *found = expr->kind == EXPR_REDUCE ? expr : NULL;
+
+    for (int k = 0; k < expr->arg_count && !found; k++)
+        found = find_reduction(expr->args[k]);
+    return found;
+}
+
+/* Give a formula's reduction its total, and each of its results a point to be computed at. */
+static void add_reduction(struct translator *t, struct recurrence *recurrence)
+{
+    const struct stage *stage = t->stage;
+    const struct expr *reduce = find_reduction(stage->outputs.at[0].value);
+    isl_set *anchors = isl_set_copy(recurrence->results.at[0].points);
+
+    for (int k = stage->index_count - stage->reduced_count; k < stage->index_count; k++)
+        recurrence->reduced |= 1U << k;
+    if (reduce) {
+        struct node *term = translate_expr(t, reduce->args[0], &t->here, false);
+
+        term = node_assume(t->graph, term, reduce->args[0]->range);
+        t->total = idiom_add_total(t, recurrence, "total", reduce->reduction, term);
+    }
+    for (int k = stage->index_count - stage->reduced_count; k < stage->index_count; k++) {
+        int64_t row[MAX_INDICES] = {0};
+
+        row[k] = 1;
+
+        wide first = set_bounds(recurrence->domain, set_row(anchors, row)).lo;
+
+        anchors = isl_set_fix_val(anchors, isl_dim_set, (unsigned)k,
+                                  isl_val_int_from_si(isl_set_get_ctx(anchors), (long)first));
+    }
+    anchors = isl_set_subtract(
+        anchors, isl_set_eliminate(isl_set_copy(recurrence->domain), isl_dim_set,
+                                   (unsigned)(stage->index_count - stage->reduced_count),
+                                   (unsigned)stage->reduced_count));
+    recurrence->swept = isl_set_union(recurrence->swept, anchors);
+}
+
+static void add_results(struct translator *t, struct recurrence *recurrence, const bool *needed)
+{
+    struct arena *arena = t->graph->arena;
+    VEC(const struct expr *) values = {0};
+
+    for (int k = 0; k < t->stage->outputs.len; k++) {
+        const struct output *output = &t->stage->outputs.at[k];
+        struct result result = {.array = output->array, .subscripts = {node_const(t->graph, 0)}};
+
+        if (!needed[output->array->id] || set_is_empty(t->facts->writes[k]))
+            continue;
+        vec_each (earlier, recurrence->results)
+            result.writer += earlier->array == output->array;
+        for (int dim = 0; dim < output->array->rank; dim++)
+            result.subscripts[dim] = translate_expr(t, output->subscripts[dim], &t->here, true);
+        result.points = isl_set_copy(t->facts->fires[k]);
+        vec_push(arena, recurrence->results, result);
+        vec_push(arena, values, output->value);
+    }
+    if (t->stage->is_formula && recurrence->results.len)
+        add_reduction(t, recurrence);
+    for (int k = 0; k < values.len; k++)
+        recurrence->results.at[k].value = node_assume(
+            t->graph, translate_expr(t, values.at[k], &t->here, true), values.at[k]->range);
+}
+
+/* Add the dependences of "value", and the variables that they reach. */
+static void add_dependences(struct translator *t, struct recurrence *recurrence,
+                            const struct variable *to, struct node *value)
+{
+    struct arena *arena = t->graph->arena;
+    nodes reads = {0};
+
+    node_collect(arena, value, OP_ELEMENT, &recurrence->elements);
+    node_collect(arena, value, OP_VAR, &reads);
+    vec_each (read, reads) {
+        const struct reference *from = (*read)->ref;
+        bool known = false;
+
+        vec_push(arena, recurrence->dependences, (struct dependence){.from = from, .to = to});
+        vec_each (variable, recurrence->variables)
+            known |= *variable == from->variable;
+        if (known)
+            continue;
+        from->variable->value = translate_variable(t, from->variable->id);
+        vec_push(arena, recurrence->variables, from->variable);
+        add_dependences(t, recurrence, from->variable, from->variable->value);
+    }
+}
+
+static bool depends_on(const struct recurrence *recurrence, const struct variable *reader,
+                       const struct variable *read, bool *seen)
+{
+    if (reader == read)
+        return true;
+    seen[reader->id] = true;
+    vec_each (dep, recurrence->dependences)
+        if (dep->to == reader && !seen[dep->from->variable->id] &&
+            depends_on(recurrence, dep->from->variable, read, seen))
+            return true;
+    return false;
+}
+
+static struct recurrence *recurrence_new(struct arena *arena, const struct recurrences *earlier,
+                                         const struct stage *stage, const bool *needed,
+                                         bool keep_chains)
+{
+    struct translator t = translator_new(arena, earlier, stage);
+    struct recurrence *recurrence = arena_make(arena, struct recurrence);
+
+    *recurrence = (struct recurrence){.stage = stage,
+                                      .graph = t.graph,
+                                      .index_count = stage->index_count,
+                                      .domain = isl_set_copy(t.facts->domain),
+                                      .swept = isl_set_copy(t.facts->domain),
+                                      .points = t.facts->points};
+    idiom_find_handed(&t);
+    add_results(&t, recurrence, needed);
+    if (!stage->is_formula && !keep_chains)
+        idiom_find_sums(&t, recurrence);
+    vec_each (result, recurrence->results) {
+        result->fires = set_test(&t.here, isl_set_gist_params(isl_set_copy(result->points),
+                                                              isl_set_copy(earlier->facts->sizes)));
+        result->value = node_wrap(t.graph, result->value, type_range(result->array->type));
+        add_dependences(&t, recurrence, NULL, result->value);
+    }
+    vec_each (total, recurrence->totals)
+        node_collect(arena, total->term, OP_ELEMENT, &recurrence->elements);
+    vec_each (dep, recurrence->dependences)
+        dep->cyclic = dep->to && depends_on(recurrence, dep->from->variable, dep->to,
+                                            arena_array(arena, bool, stage->vars.len));
+    return recurrence;
+}
+
+static void recurrence_free(struct recurrence *recurrence)
+{
+    isl_set_free(recurrence->domain);
+    isl_set_free(recurrence->swept);
+    vec_each (result, recurrence->results)
+        isl_set_free(result->points);
+}
+
+/* Fill in the extents of "array" and, for an output, return one of its elements. */
+static struct node *read_back(struct arena *arena, const struct recurrences *all,
+                              const struct array *array, struct node **extents)
+{
+    struct stage *stage = arena_make(arena, struct stage);
+
+    stage->index_count = array_stored_rank(array);
+
+    struct translator t = translator_new(arena, all, stage);
+
+    extents[0] = node_const(t.graph, 1);
+    for (int k = 0; k < array->rank; k++)
+        extents[k] = translate_expr(&t, array->extent[k], &t.here, false);
+    if (array->kind != ARRAY_OUTPUT)
+        return NULL;
+    return translate_element(&t, array, (struct node **)t.here.dims);
+}
+
+/* Translate every stage, writing only the arrays that are "needed". */
+static struct recurrences *translate_kernel(struct arena *arena, const struct facts *facts,
+                                            const bool *needed, const bool *keep_chains)
+{
+    const struct kernel *kernel = facts->kernel;
+    struct recurrences *all = arena_make(arena, struct recurrences);
+
+    all->facts = facts;
+    all->arrays = arena_array(arena, struct stored, kernel->arrays.len);
+    vec_each (array, kernel->arrays)
+        all->arrays[(*array)->id].range = type_range((*array)->type);
+    vec_each (stage, kernel->stages) {
+        struct recurrence *recurrence =
+            recurrence_new(arena, all, *stage, needed, keep_chains[(*stage)->id]);
+
+        vec_each (result, recurrence->results) {
+            struct range *range = &all->arrays[result->array->id].range;
+
+            *range =
+                range_hull(result->writer ? *range : result->value->range, result->value->range);
+        }
+        if (recurrence->results.len)
+            vec_push(arena, all->stages, recurrence);
+        else
+            recurrence_free(recurrence);
+    }
+    vec_each (array, kernel->arrays) {
+        struct stored *stored = &all->arrays[(*array)->id];
+
+        if ((*array)->kind != ARRAY_CONST)
+            stored->element = read_back(arena, all, *array, stored->extents);
+    }
+    return all;
+}
+
+/* Clear the flag of each local array that nothing reads, and return whether there was one. */
+static bool drop_unread(struct arena *arena, const struct recurrences *all, bool *needed)
+{
+    const struct kernel *kernel = all->facts->kernel;
+    bool *read = arena_array(arena, bool, kernel->arrays.len);
+    bool dropped = false;
+
+    vec_each (stage, all->stages)
+        vec_each (element, (*stage)->elements)
+            read[((const struct array *)(*element)->ref)->id] = true;
+    vec_each (array, kernel->arrays) {
+        if ((*array)->kind == ARRAY_LOCAL && needed[(*array)->id] && !read[(*array)->id]) {
+            needed[(*array)->id] = false;
+            dropped = true;
+        }
+    }
+    return dropped;
+}
+
+struct recurrences *recurrences_new(struct arena *arena, const struct facts *facts,
+                                    const bool *keep_chains)
+{
+    bool *needed = arena_array(arena, bool, facts->kernel->arrays.len);
+
+    for (int k = 0; k < facts->kernel->arrays.len; k++)
+        needed[k] = true;
+    for (;;) {
+        struct recurrences *all = translate_kernel(arena, facts, needed, keep_chains);
+
+        if (!drop_unread(arena, all, needed))
+            return all;
+        recurrences_free(all);
+    }
+}
+
+void recurrences_free(struct recurrences *recurrences)
+{
+    vec_each (stage, recurrences->stages)
+        recurrence_free(*stage);
+}

@@ -1,0 +1,104 @@
+/* A stage as uniform recurrences: one expression per variable, with its boundaries folded in. */
+#ifndef SYSTOLE_RECUR_RECURRENCE_H
+#define SYSTOLE_RECUR_RECURRENCE_H
+
+#include "check/check.h"
+#include "graph/rewrite.h"
+
+#include <stdio.h>
+
+/* A variable that other points read. */
+struct variable {
+    const char *name;
+    int id; /* that of its var */
+    struct node *value;
+};
+
+/* What an OP_VAR reads: the variable at the point being defined minus "distance". */
+struct reference {
+    struct variable *variable;
+    int64_t distance[MAX_INDICES];
+    struct span span;
+};
+
+struct dependence {
+    const struct reference *from;
+    const struct variable *to; /* NULL where only an output reads it */
+    bool cyclic;               /* "from" depends on "to" in turn */
+};
+
+/* A reduction over all of the stage's reduced indices. */
+struct total {
+    const char *name;
+    enum reduction reduction;
+    struct node *term; /* the identity outside the domain */
+    struct range range;
+};
+
+/* One output equation. */
+struct result {
+    const struct array *array;
+    int writer; /* its number among the equations that write the array */
+    struct node *fires, *value;
+    struct node *subscripts[MAX_RANK];
+    isl_set *points; /* where it fires */
+};
+
+struct recurrence {
+    const struct stage *stage;
+    struct graph *graph;
+    int index_count;
+    unsigned reduced; /* indices, as bits. A stage has totals or variables, never both. */
+    isl_set *domain;
+    isl_set *swept; /* the domain, and a point for each result whose reduction is empty */
+    int64_t points;
+    VEC(struct variable *) variables;
+    VEC(struct dependence) dependences;
+    VEC(struct total) totals;
+    VEC(struct result) results;
+    nodes elements; /* every read of an array */
+};
+
+/* An array that is kept in buffers. OP_INDEX numbers its subscripts. */
+struct stored {
+    struct range range;             /* the values that its elements take */
+    struct node *extents[MAX_RANK]; /* its shape, in terms of the run-time sizes */
+    struct node *element;           /* of an output: how its stream reads it */
+};
+
+struct recurrences {
+    const struct facts *facts;
+    VEC(struct recurrence *) stages; /* those that an output depends on */
+    struct stored *arrays;           /* by array->id */
+};
+
+bool array_is_stream(const struct array *array);
+
+/* Arrays are stored with at least one subscript: a scalar has the shape [1]. */
+int array_stored_rank(const struct array *array);
+int64_t array_extent(const struct array *array, int dim);
+
+/*
+ * Return the recurrences of a checked kernel. Variables that only hand an input along become that
+ * read. Running sums become reductions, except in the stages whose keep_chains[stage->id] is set.
+ */
+struct recurrences *recurrences_new(struct arena *arena, const struct facts *facts,
+                                    const bool *keep_chains);
+void recurrences_free(struct recurrences *recurrences);
+void recurrences_dump(struct arena *arena, const struct recurrences *recurrences, FILE *out);
+
+/* Return what an output's "value" does around its OP_RESULT nodes, which become leaves. */
+struct node *recurrence_around(const struct recurrence *recurrence, struct node *value);
+
+/* Return the value that leaves a reduction of terms in "terms" unchanged. */
+wide total_identity(enum reduction reduction, struct range terms);
+
+/* Return "a" and "b" combined as "reduction" combines its terms. */
+struct node *total_combine(struct graph *graph, enum reduction reduction, struct node *a,
+                           struct node *b);
+
+/* Return a name for "reference", as "x[n-1,k]". */
+const char *reference_text(struct arena *arena, const struct stage *stage,
+                           const struct reference *reference);
+
+#endif

@@ -1,0 +1,183 @@
+#include "recur/sets.h"
+
+#include <assert.h>
+#include <isl/constraint.h>
+#include <isl/ilp.h>
+#include <isl/local_space.h>
+#include <isl/map.h>
+#include <isl/val.h>
+
+static wide exact(__isl_take isl_val *value)
+{
+    uwide size = 0;
+    wide result = WIDE_MAX;
+    uint64_t halves[2] = {0, 0};
+
+    assert(value);
+    if (isl_val_is_int(value) == isl_bool_true && isl_val_n_abs_num_chunks(value, 8) <= 2) {
+        isl_val_get_abs_num_chunks(value, 8, halves);
+        size = (uwide)halves[1] << 64 | halves[0];
+        result = (wide)MIN(size, (uwide)WIDE_MAX);
+    }
+    if (isl_val_is_neg(value) == isl_bool_true)
+        result = -result;
+    isl_val_free(value);
+    return result;
+}
+
+int64_t set_integer(__isl_take isl_val *value)
+{
+    wide result = exact(value);
+
+    return (int64_t)MAX(-(INT64_MAX / 2), MIN(result, INT64_MAX / 2));
+}
+
+struct node **size_nodes(struct graph *graph, const struct kernel *kernel)
+{
+    struct node **sizes = arena_array(graph->arena, struct node *, kernel->sizes.len);
+
+    for (int k = 0; k < kernel->sizes.len; k++)
+        sizes[k] = node_make(graph, (struct node){.op = OP_SIZE,
+                                                  .range = {1, kernel->sizes.at[k].max},
+                                                  .value = k,
+                                                  .name = kernel->sizes.at[k].name});
+    return sizes;
+}
+
+/* Return the floor of "aff". */
+static struct node *floor_of(const struct coordinates *at, __isl_take isl_aff *aff)
+{
+    static const enum isl_dim_type TYPES[] = {isl_dim_param, isl_dim_in, isl_dim_div};
+    isl_val *denominator = isl_aff_get_denominator_val(aff);
+
+    aff = isl_aff_scale_val(aff, isl_val_copy(denominator));
+
+    struct node *sum = node_const(at->graph, exact(isl_aff_get_constant_val(aff)));
+
+    for (int type = 0; type < 3; type++) {
+        for (int k = 0; k < isl_aff_dim(aff, TYPES[type]); k++) {
+            wide coef = exact(isl_aff_get_coefficient_val(aff, TYPES[type], k));
+
+            if (coef != 0)
+                sum = node_add_scaled(at->graph, sum, coef,
+                                      type == 0   ? at->sizes[k]
+                                      : type == 1 ? at->dims[k]
+                                                  : floor_of(at, isl_aff_get_div(aff, k)));
+        }
+    }
+    isl_aff_free(aff);
+    return node_with(at->graph, OP_DIV, sum, exact(denominator));
+}
+
+struct walk {
+    const struct coordinates *at;
+    struct node *all, *result;
+};
+
+static isl_stat add_constraint(__isl_take isl_constraint *constraint, void *user)
+{
+    struct walk *walk = user;
+    struct graph *graph = walk->at->graph;
+    struct node *form = floor_of(walk->at, isl_constraint_get_aff(constraint));
+    bool equality = isl_constraint_is_equality(constraint) == isl_bool_true;
+
+    walk->all =
+        node_both(graph, walk->all, (equality ? node_is_equal : node_at_least)(graph, form, 0));
+    isl_constraint_free(constraint);
+    return isl_stat_ok;
+}
+
+static isl_stat add_piece(__isl_take isl_basic_set *piece, void *user)
+{
+    struct walk *walk = user;
+
+    walk->all = node_const(walk->at->graph, 1);
+
+    isl_stat status = isl_basic_set_foreach_constraint(piece, add_constraint, walk);
+
+    walk->result = node_binary(walk->at->graph, OP_OR, walk->result, walk->all);
+    isl_basic_set_free(piece);
+    return status;
+}
+
+struct node *set_test(const struct coordinates *at, __isl_take isl_set *set)
+{
+    struct walk walk = {.at = at, .result = node_const(at->graph, 0)};
+
+    set = isl_set_compute_divs(isl_set_coalesce(set));
+
+    isl_stat status = isl_set_foreach_basic_set(set, add_piece, &walk);
+
+    assert(status == isl_stat_ok);
+    isl_set_free(set);
+    return walk.result;
+}
+
+static isl_stat add_case(__isl_take isl_set *set, __isl_take isl_aff *aff, void *user)
+{
+    struct walk *walk = user;
+    struct node *test = set_test(walk->at, set), *value = floor_of(walk->at, aff);
+
+    walk->result = walk->result ? node_if(walk->at->graph, test, value, walk->result) : value;
+    return isl_stat_ok;
+}
+
+struct node *set_function(const struct coordinates *at, __isl_take isl_pw_aff *function)
+{
+    struct walk walk = {.at = at};
+    isl_stat status = isl_pw_aff_foreach_piece(function, add_case, &walk);
+
+    assert(status == isl_stat_ok);
+    isl_pw_aff_free(function);
+    return walk.result ? walk.result : node_const(at->graph, 0);
+}
+
+bool set_is_empty(__isl_keep isl_set *set)
+{
+    isl_bool empty = isl_set_is_empty(set);
+
+    assert(empty != isl_bool_error);
+    return empty == isl_bool_true;
+}
+
+__isl_give isl_set *set_moved(__isl_take isl_set *set, const int64_t *offset)
+{
+    isl_multi_aff *back = isl_multi_aff_identity_on_domain_space(isl_set_get_space(set));
+
+    for (int k = 0; k < isl_set_dim(set, isl_dim_set); k++) {
+        isl_val *step = isl_val_int_from_si(isl_set_get_ctx(set), -offset[k]);
+
+        back = isl_multi_aff_set_at(back, k,
+                                    isl_aff_add_constant_val(isl_multi_aff_get_at(back, k), step));
+    }
+    return isl_set_preimage_multi_aff(set, back);
+}
+
+__isl_give isl_aff *set_row(__isl_keep isl_set *set, const int64_t *row)
+{
+    isl_aff *aff = isl_aff_zero_on_domain(isl_local_space_from_space(isl_set_get_space(set)));
+
+    for (int k = 0; k < isl_set_dim(set, isl_dim_set); k++)
+        aff = isl_aff_set_coefficient_val(aff, isl_dim_in, k,
+                                          isl_val_int_from_si(isl_set_get_ctx(set), row[k]));
+    return aff;
+}
+
+struct range set_bounds(__isl_keep isl_set *set, __isl_take isl_aff *function)
+{
+    struct range range = {0, 0};
+
+    if (!set_is_empty(set)) {
+        range.lo = set_integer(isl_set_min_val(set, function));
+        range.hi = set_integer(isl_set_max_val(set, function));
+    }
+    isl_aff_free(function);
+    return range;
+}
+
+__isl_give isl_pw_aff *set_greatest(__isl_keep isl_set *set, const int64_t *row)
+{
+    isl_set *values = isl_set_apply(isl_set_copy(set), isl_map_from_aff(set_row(set, row)));
+
+    return isl_pw_aff_coalesce(isl_set_dim_max(values, 0));
+}
