@@ -7,6 +7,7 @@ FUZZERS := $(patsubst tests/fuzz/fuzz_%.c,%,$(wildcard tests/fuzz/fuzz_*.c))
 FUZZ_PROGRAMS := $(addprefix $(BUILD)/fuzz_,$(FUZZERS))
 FUZZ_BUILD := $(BUILD)/fuzz
 FUZZ_SEEDS_kernel := recurrences
+FUZZ_SEEDS_npy := tests/fuzz/npy
 
 .PHONY: setup-fuzz fuzz fuzz-readers fuzz-programs $(addprefix fuzz-,$(FUZZERS))
 
