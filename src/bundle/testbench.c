@@ -7,7 +7,7 @@
 #include <inttypes.h>
 
 static const char *const harness_files[] = {"harness.cpp", "model.cpp", "model.h", NULL};
-static const char *const testbench_modules[] = {"control", "stream", "source", "sink", NULL};
+static const char *const testbench_modules[] = {"control", "stream", "driver", "checker", NULL};
 
 bool stream_is_input(const struct design_stream *stream)
 {
@@ -48,13 +48,13 @@ static void set_run_lengths(struct form *form, const struct design *design, int6
     form_set_number(form, "LINGER", MIN(design->latency, 1000) + 16);
 }
 
-/* Return the wires of stream "id", and the source or sink at its end. */
+/* Return the wires of stream "id", and the driver or checker at its end. */
 static const char *stream_end(struct arena *arena, const struct design *design, int id)
 {
     const struct design_stream *stream = &design->streams.at[id];
     const struct array *array = stream->array;
     struct form form =
-        form_new(arena, stream_is_input(stream) ? "source.v.in" : "sink.v.in", design->top);
+        form_new(arena, stream_is_input(stream) ? "driver.v.in" : "checker.v.in", design->top);
 
     form_set(&form, "NAME", array->name);
     form_set(&form, "PORT", stream_port(arena, stream));

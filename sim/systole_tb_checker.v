@@ -1,6 +1,6 @@
 `default_nettype none
 // Takes one output stream, and checks its data and its keeping of the AXI4-Stream rules.
-module systole_tb_sink #(
+module systole_tb_checker #(
     parameter            NAME         = "C",
     parameter            ID           = 0,
     parameter            BITS         = 8,

@@ -1,6 +1,6 @@
 `default_nettype none
 // Feeds one input stream. Whatever the design must ignore is X: idle data, spare bits, spare lanes.
-module systole_tb_source #(
+module systole_tb_driver #(
     parameter        NAME         = "A",
     parameter        ID           = 0,
     parameter        BITS         = 8,
