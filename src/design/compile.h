@@ -17,13 +17,14 @@ typedef VEC(struct setting) settings;
 
 /* The options that shape the hardware. The back end checks the values, and exits on a bad one. */
 struct choices {
-    settings array, space, mapping; /* by stage */
-    settings lanes, buffer;         /* by stream */
-    const char *top;                /* NULL for the kernel's name */
-    const char *target;             /* "ice40", "ecp5", "xc7" or NULL */
-    const char *pipeline;           /* or NULL */
-    const char *dump;               /* a pass whose result goes to standard error, or NULL */
-    const char *command;            /* the file's base name with its -D and --bind options */
+    settings array, space, time, links, mapping; /* by stage */
+    settings lanes, buffer;                      /* by stream */
+    const char *top;                             /* NULL for the kernel's name */
+    const char *target;                          /* "ice40", "ecp5", "xc7" or NULL */
+    const char *pipeline;                        /* or NULL */
+    bool probe;                                  /* each PE prints its points in simulation */
+    const char *dump;    /* a pass whose result goes to standard error, or NULL */
+    const char *command; /* the file's base name with its -D and --bind options */
 };
 
 struct design *compile_design(struct arena *arena, const struct facts *facts,

@@ -51,11 +51,14 @@ static void add_stage_options(struct text *text, const struct selection *selecti
         for (int k = 0; k < all->stages.len && !space && !own->row; k++)
             if (all->stages.at[k]->stage == *stage &&
                 selection->chosen[k]->axis_count == own->request.axis_count)
-                space =
-                    mapping_describe(text->arena, selection->chosen[k], all->stages.at[k]).space;
+                space = mapping_describe(text->arena, selection->chosen[k]).space;
         add_option(text, "--array", name, own->array);
         if (space)
             add_option(text, "--space", name, space);
+        if (own->time)
+            add_option(text, "--time", name, own->time);
+        if (own->links)
+            add_option(text, "--links", name, own->links);
         if (own->row)
             add_option(text, "--mapping", name, wide_text(text->arena, own->row));
     }
@@ -136,7 +139,7 @@ const char *header_of_unit(struct arena *arena, const struct pipeline *pipeline)
         return arena_printf(arena, "Reads %s from its buffers and sends it in row-major order.",
                             unit->name);
 
-    struct description words = mapping_describe(arena, unit->mapping, unit->recurrence);
+    struct description words = mapping_describe(arena, unit->mapping);
 
     text_printf(&text, "The controller and the %s PEs of stage %s.\n\n", words.array, unit->name);
     quote_stage(&text, unit->recurrence->stage);

@@ -11,12 +11,12 @@
 
 static const struct column {
     const char *key, *title;
-} COLUMNS[] = {{"mapping", "#"},           {"allocation", "space"},    {"shape", "array"},
-               {"partition", "partition"}, {"nest", "nest"},           {"skew", "skew"},
-               {"stays", "stays"},         {"moves", "moves"},         {"streams", "per PE"},
-               {"span", "span"},           {"interval", "interval"},   {"utilization", "util"},
-               {"multipliers", "mults"},   {"registers", "registers"}, {"ram_bits", "RAM bits"},
-               {"lanes", "lanes"}};
+} COLUMNS[] = {{"mapping", "#"},           {"allocation", "space"},  {"schedule", "time"},
+               {"shape", "array"},         {"pes", "PEs"},           {"partition", "partition"},
+               {"nest", "nest"},           {"skew", "skew"},         {"stays", "stays"},
+               {"moves", "moves"},         {"streams", "per PE"},    {"span", "span"},
+               {"interval", "interval"},   {"utilization", "util"},  {"multipliers", "mults"},
+               {"registers", "registers"}, {"ram_bits", "RAM bits"}, {"lanes", "lanes"}};
 
 enum { COLUMN_COUNT = sizeof COLUMNS / sizeof *COLUMNS };
 
@@ -48,8 +48,8 @@ static json_t *lanes_json(const struct plan *plan)
 static json_t *row_json(const struct selection *selection, int stage, int row)
 {
     struct arena *arena = arena_new();
-    const struct recurrence *recurrence = selection->recurrences->stages.at[stage];
     const struct mapping *mapping = &selection->lists[stage].at[row];
+    const struct recurrence *recurrence = mapping->recurrence;
     struct selection trial = *selection;
 
     trial.chosen = arena_array(arena, const struct mapping *, selection->recurrences->stages.len);
@@ -57,7 +57,7 @@ static json_t *row_json(const struct selection *selection, int stage, int row)
         trial.chosen[k] = k == stage ? mapping : selection->chosen[k];
 
     const struct plan *plan = selection_plan(arena, &trial);
-    struct description words = mapping_describe(arena, mapping, recurrence);
+    struct description words = mapping_describe(arena, mapping);
     struct usage usage = plan_usage(arena, plan);
     double capacity = (double)mapping_pes(mapping) * (double)plan->timing.interval;
     json_t *json = json_pack(
@@ -72,6 +72,12 @@ static json_t *row_json(const struct selection *selection, int stage, int row)
         "registers", (json_int_t)usage.registers, "ram_bits", (json_int_t)usage.ram_bits, "lanes",
         lanes_json(plan));
 
+    if (mapping->outline) {
+        json_object_set_new(
+            json, "schedule",
+            json_string(row_text(arena, recurrence->stage, &mapping->outline->time)));
+        json_object_set_new(json, "note", json_string(mapping->outline->note));
+    }
     arena_free(arena);
     return json;
 }
@@ -80,6 +86,8 @@ static const char *cell_text(struct arena *arena, json_t *value)
 {
     struct text text = text_new(arena);
 
+    if (!value)
+        return "-";
     if (json_is_string(value))
         return *json_string_value(value) ? json_string_value(value) : "-";
     if (json_is_real(value))
@@ -129,6 +137,8 @@ static void print_table(struct arena *arena, json_t *stage, FILE *out)
             cell_text(arena, json_object_get(stage, "points")));
     for (size_t k = 0; k < count; k++)
         fprintf(out, "%s\n", lines[k].at);
+    if (json_object_get(json_array_get(rows, 0), "note"))
+        fprintf(out, "%s\n", cell_text(arena, json_object_get(json_array_get(rows, 0), "note")));
     fprintf(out, "\n");
 }
 

@@ -10,11 +10,15 @@ static const struct stage_wishes *wishes_of(const struct selection *selection, i
 static void search_stage(struct arena *arena, struct selection *selection, int k,
                          int64_t fast_enough, bool may_shrink)
 {
-    struct request request = wishes_of(selection, k)->request;
+    const struct stage_wishes *own = wishes_of(selection, k);
+    const struct recurrence *recurrence = selection->recurrences->stages.at[k];
+    struct request request = own->request;
 
     request.fast_enough = fast_enough;
     request.may_shrink = may_shrink;
-    selection->lists[k] = mappings_search(arena, selection->recurrences->stages.at[k], request);
+    selection->lists[k] = own->unpartitioned ? textbook_search(arena, selection->recurrences,
+                                                               recurrence, &own->textbook)
+                                             : mappings_search(arena, recurrence, request);
 }
 
 static const struct mapping *choose(const struct selection *selection, int k)
@@ -33,7 +37,7 @@ static void dump(struct arena *arena, const struct selection *selection)
 {
     for (int k = 0; k < selection->recurrences->stages.len; k++) {
         const struct recurrence *recurrence = selection->recurrences->stages.at[k];
-        struct description words = mapping_describe(arena, selection->chosen[k], recurrence);
+        struct description words = mapping_describe(arena, selection->chosen[k]);
 
         fprintf(stderr, "stage %s on %s, nest %s\n%s\ntime = %s\n", recurrence->stage->name,
                 words.array, words.nest, words.placement, words.time);
@@ -49,7 +53,7 @@ struct selection selection_new(struct arena *arena, const struct facts *facts,
     int64_t streams = plan_stream_bound(kernel, arena_array(arena, int, kernel->arrays.len));
     int64_t slowest = streams;
 
-    selection.recurrences = recurrences_new(arena, facts, selection.wishes.keep_chains);
+    selection.recurrences = recurrences_new(arena, facts, selection.wishes.readings);
     if (wishes_dump(&selection.wishes, "recurrences"))
         recurrences_dump(arena, selection.recurrences, stderr);
 
@@ -62,7 +66,8 @@ struct selection selection_new(struct arena *arena, const struct facts *facts,
         slowest = MAX(slowest, selection.lists[k].at[0].steps);
     }
     for (int k = 0; k < count; k++) {
-        if (count > 1 && selection.lists[k].at[0].steps < slowest)
+        if (count > 1 && !wishes_of(&selection, k)->unpartitioned &&
+            selection.lists[k].at[0].steps < slowest)
             search_stage(arena, &selection, k, slowest, true);
         selection.chosen[k] = choose(&selection, k);
     }
@@ -74,8 +79,8 @@ struct selection selection_new(struct arena *arena, const struct facts *facts,
 struct plan *selection_plan(struct arena *arena, const struct selection *selection)
 {
     const struct wishes *wishes = &selection->wishes;
-    struct plan_request request = {selection->chosen, wishes->lanes, wishes->whole,
-                                   &wishes->fabric};
+    struct plan_request request = {selection->chosen, wishes->lanes, wishes->whole, &wishes->fabric,
+                                   wishes->choices->probe};
 
     return plan_new(arena, selection->recurrences, &request);
 }

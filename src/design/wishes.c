@@ -54,7 +54,7 @@ static void read_array(struct request *request, const char *text)
     if (*at || request->pes[0] * request->pes[1] == 0 ||
         request->pes[0] * request->pes[1] > MAX_PES)
         diag_fail(EXIT_BAD_USAGE,
-                  "--array takes a size such as 8x8 or 16, not '%s'\n"
+                  "--array takes planar, linear or a size such as 8x8 or 16, not '%s'\n"
                   "note: a side has 1 to %d PEs, and an array %d at most",
                   text, MAX_SIDE, MAX_PES);
 }
@@ -103,6 +103,24 @@ static bool read_space(const struct kernel *kernel, const struct stage *stage,
     return entries > request->pinned_count;
 }
 
+static void read_textbook(const struct kernel *kernel, const struct stage *stage,
+                          struct stage_wishes *own)
+{
+    struct row times[2] = {0};
+
+    if (own->links && strcmp(own->links, "lee-kedem") != 0)
+        diag_fail(EXIT_BAD_USAGE, "--links takes lee-kedem, not '%s'", own->links);
+    if (own->time && rows_parse(kernel, stage, "--time", own->time, times) != 1)
+        diag_fail(EXIT_BAD_USAGE, "--time takes one form, not '%s'", own->time);
+    own->textbook =
+        (struct textbook_request){.axis_count = own->request.axis_count,
+                                  .lee_kedem = own->links != NULL,
+                                  .has_space = own->space != NULL,
+                                  .has_time = own->time != NULL,
+                                  .space = {own->request.pinned[0], own->request.pinned[1]},
+                                  .time = times[0]};
+}
+
 static void read_stage(struct wishes *wishes, const struct kernel *kernel,
                        const struct stage *stage)
 {
@@ -112,12 +130,27 @@ static void read_stage(struct wishes *wishes, const struct kernel *kernel,
 
     own->array = stage_setting(kernel, stage, "--array", &choices->array);
     own->space = stage_setting(kernel, stage, "--space", &choices->space);
+    own->time = stage_setting(kernel, stage, "--time", &choices->time);
+    own->links = stage_setting(kernel, stage, "--links", &choices->links);
+    if (!own->array && own->space && own->time)
+        own->array = strchr(own->space, ',') ? "planar" : "linear";
     if (!own->array)
         diag_fail(EXIT_BAD_USAGE, "stage %s has no array\nnote: add --array 4x4, or --array %s=4",
                   stage->name, stage->name);
-    read_array(&own->request, own->array);
-    if (own->space)
-        wishes->keep_chains[stage->id] = read_space(kernel, stage, own);
+    own->unpartitioned = strcmp(own->array, "planar") == 0 || strcmp(own->array, "linear") == 0;
+    if (own->unpartitioned)
+        own->request.axis_count = own->array[0] == 'p' ? 2 : 1;
+    else
+        read_array(&own->request, own->array);
+    wishes->readings[stage->id] =
+        own->space && read_space(kernel, stage, own) ? READ_HANDED : READ_SUMS;
+    if (own->unpartitioned) {
+        wishes->readings[stage->id] = READ_LITERALLY;
+        read_textbook(kernel, stage, own);
+    } else if (own->time || own->links) {
+        diag_fail(EXIT_BAD_USAGE, "%s needs --array planar or --array linear, not --array %s",
+                  own->time ? "--time" : "--links", own->array);
+    }
     if (row)
         own->row = whole_number("--mapping", row, INT16_MAX);
 }
@@ -193,7 +226,7 @@ struct wishes wishes_read(struct arena *arena, const struct kernel *kernel,
     struct wishes wishes = {.choices = choices,
                             .top = read_top(kernel, choices->top),
                             .stages = arena_array(arena, struct stage_wishes, kernel->stages.len),
-                            .keep_chains = arena_array(arena, bool, kernel->stages.len),
+                            .readings = arena_array(arena, enum reading, kernel->stages.len),
                             .lanes = arena_array(arena, int, kernel->arrays.len),
                             .whole = arena_array(arena, bool, kernel->arrays.len),
                             .fabric = read_fabric(choices)};

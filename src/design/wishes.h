@@ -5,18 +5,21 @@
 #include "design/compile.h"
 #include "map/search.h"
 #include "plan/plan.h"
+#include "textbook/textbook.h"
 
 struct stage_wishes {
+    bool unpartitioned;
     struct request request;
-    const char *array, *space; /* as typed; "space" may be NULL */
-    int row;                   /* of the stage's list, from 1; or 0 */
+    struct textbook_request textbook;
+    const char *array, *space, *time, *links; /* as typed; all but "array" may be NULL */
+    int row;                                  /* of the stage's list, from 1; or 0 */
 };
 
 struct wishes {
     const struct choices *choices;
     const char *top;
     struct stage_wishes *stages; /* by stage->id */
-    bool *keep_chains;           /* likewise */
+    enum reading *readings;      /* likewise */
     int *lanes;                  /* by array->id, or 0 */
     bool *whole;                 /* likewise */
     struct fabric fabric;

@@ -56,6 +56,7 @@ enum op {
     OP_WRITE,  /* args[1] to the address args[2...] of the store "ref" */
     OP_CLAIM,  /* wait for args[1] rows of the ring "ref"; args[2] ends the problem */
     OP_COMMIT, /* publish args[1] rows likewise */
+    OP_PROBE,  /* print the PE args[1...2] and its point args[3...] */
     OP_SEND,   /* args[1] in this lane of a beat; args[2] is tlast */
 };
 

@@ -259,14 +259,31 @@ static void offer_pinned(struct explorer *explorer, struct frame frame)
     offer_orders(explorer, frame, 0);
 }
 
-bases bases_enumerate(struct arena *arena, const struct recurrence *recurrence,
-                      const struct row *pinned, int pinned_count)
+static struct explorer explorer_new(struct arena *arena, const struct recurrence *recurrence)
 {
-    struct explorer explorer = {arena, recurrence, pinned, pinned_count, .found = {0}};
+    struct explorer explorer = {.arena = arena, .recurrence = recurrence};
 
     vec_each (result, recurrence->results)
         if (result->writer == 0)
             vec_push(arena, explorer.written, result->array);
+    return explorer;
+}
+
+struct basis *basis_of_frame(struct arena *arena, const struct recurrence *recurrence,
+                             const struct frame *frame)
+{
+    struct explorer explorer = explorer_new(arena, recurrence);
+
+    return basis_new(&explorer, frame);
+}
+
+bases bases_enumerate(struct arena *arena, const struct recurrence *recurrence,
+                      const struct row *pinned, int pinned_count)
+{
+    struct explorer explorer = explorer_new(arena, recurrence);
+
+    explorer.pinned = pinned;
+    explorer.pinned_count = pinned_count;
 
     struct frame identity = frame_identity(recurrence->index_count);
     struct frame starts[] = {identity, tight_frame(&explorer), identity, identity};

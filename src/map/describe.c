@@ -119,9 +119,9 @@ static void describe_axes(struct arena *arena, struct description *words,
     words->placement = lines.at;
 }
 
-struct description mapping_describe(struct arena *arena, const struct mapping *mapping,
-                                    const struct recurrence *recurrence)
+struct description mapping_describe(struct arena *arena, const struct mapping *mapping)
 {
+    const struct recurrence *recurrence = mapping->recurrence;
     struct text nest = text_new(arena), time = text_new(arena);
     struct description words;
 

@@ -15,7 +15,6 @@ struct description {
     const char *stays, *moves, *streams; /* arrays and variables; the last have a port per PE */
 };
 
-struct description mapping_describe(struct arena *arena, const struct mapping *mapping,
-                                    const struct recurrence *recurrence);
+struct description mapping_describe(struct arena *arena, const struct mapping *mapping);
 
 #endif

@@ -1,4 +1,4 @@
-/* Unimodular matrices, and the row operations that keep them so. Private to src/map. */
+/* Unimodular matrices, and the row operations that keep them so.  */
 #ifndef SYSTOLE_MAP_FRAME_H
 #define SYSTOLE_MAP_FRAME_H
 
@@ -29,5 +29,9 @@ bool frame_insert(struct frame *frame, int position, const struct row *row);
  * far as there are such rows.
  */
 struct frame frame_schedule(struct frame frame, const struct recurrence *recurrence);
+
+/* Return the basis with the rows of "frame", measured on the stage's points. */
+struct basis *basis_of_frame(struct arena *arena, const struct recurrence *recurrence,
+                             const struct frame *frame);
 
 #endif

@@ -6,7 +6,7 @@
 
 int mapping_pes(const struct mapping *mapping)
 {
-    return mapping->axes[0].pes * mapping->axes[1].pes;
+    return mapping->outline ? mapping->outline->pes : mapping->axes[0].pes * mapping->axes[1].pes;
 }
 
 const struct axis *mapping_axis(const struct mapping *mapping, int coord)

@@ -22,7 +22,25 @@ struct level {
     int64_t trip, weight;
 };
 
+enum { MAX_FACES = 16 };
+
+/* The PEs with a[0] * p0 + a[1] * p1 + c >= 0. */
+struct face {
+    int64_t a[2], c;
+};
+
+/* Of an unpartitioned array: its schedule, and which PEs of its box exist. */
+struct outline {
+    struct row time;
+    int pes;
+    int face_count;
+    struct face faces[MAX_FACES];
+    const char *note; /* for the list of mappings, or NULL */
+};
+
 struct mapping {
+    const struct recurrence *recurrence;
+    const struct outline *outline; /* NULL for a fixed array */
     const struct basis *basis;
     int axis_count;
     struct axis axes[2];

@@ -211,7 +211,8 @@ static void try_bases(struct search *search, int axis_count)
                                 search->request.pinned_count);
 
     vec_each (basis, all) {
-        struct mapping mapping = {.basis = *basis, .axis_count = axis_count};
+        struct mapping mapping = {
+            .recurrence = search->recurrence, .basis = *basis, .axis_count = axis_count};
 
         mapping.axes[0] = mapping.axes[1] = (struct axis){.coord = -1, .pes = 1};
         try_allocations(search, mapping, 0);

@@ -39,6 +39,8 @@ static void emit_nodes(struct emitter *emitter)
 
         if (node->op == OP_WRITE)
             emit_write(emitter, region, node);
+        else if (node->op == OP_PROBE)
+            emit_probe(emitter, region, node);
         else if (node->op == OP_SEND)
             emit_send(emitter, region, node);
         else if (node_is_effect(node))
@@ -134,8 +136,8 @@ struct emitter *emit_unit(const struct plan *plan, int index, struct top *top)
         region_finish(emitter, *region);
     add_zone(emitter, ZONE_HEAD);
     if (emitter->pe_module) {
-        emit_pe_instance(emitter);
-        add_copies(emitter, emitter->pe_scope, (struct place){.zone = ZONE_PE}, "pe", "The array.");
+        add_copies(emitter, emit_pe_instance(emitter), (struct place){.zone = ZONE_PE}, "pe",
+                   "The array.");
     }
     add_zone(emitter, ZONE_TAIL);
     return emitter;

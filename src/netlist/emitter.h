@@ -156,7 +156,10 @@ const struct net *emit_feed(struct emitter *emitter, const struct node *node);
 const struct net *emit_link(struct emitter *emitter, struct region *pe, const struct node *node);
 const struct net *emit_gather(struct emitter *emitter, struct region *region,
                               const struct node *node);
-void emit_pe_instance(struct emitter *emitter);
+void emit_probe(struct emitter *emitter, struct region *pe, const struct node *node);
+
+/* Return the scope for each place of the array: a PE, or a bypass where the outline has none. */
+struct scope *emit_pe_instance(struct emitter *emitter);
 
 /* Connect the clock, the reset and "enable", if not NULL, to an instance in "scope". */
 void connect_clock(struct scope *scope, struct instance_item *instance, const struct net *enable);

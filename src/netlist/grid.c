@@ -337,8 +337,64 @@ void emit_pe_outputs(struct emitter *emitter)
     }
 }
 
-void emit_pe_instance(struct emitter *emitter)
+void emit_probe(struct emitter *emitter, struct region *pe, const struct node *node)
 {
+    static const char *const PORTS[] = {"valid_i", "p0_i", "p1_i", "point_i"};
+    struct arena *arena = emitter->arena;
+    const struct net *nets[4] = {0};
+
+    for (int k = 0; k < node->arg_count; k++)
+        nets[MIN(k, 3)] =
+            net_concat(arena, nets[MIN(k, 3)], region_argument(emitter, pe, node, k, k ? 32 : 1));
+
+    struct instance_item *probe = scope_template(pe->scope, "probe", "probe");
+
+    instance_set(pe->scope, probe, "STAGE", net_string(arena, emitter->unit->name));
+    instance_set(pe->scope, probe, "INDICES", net_integer(arena, node->arg_count - 3));
+    connect_clock(pe->scope, probe, pe->enable);
+    for (int k = 0; k < 4; k++)
+        instance_connect(pe->scope, probe, PORTS[k], nets[k]);
+}
+
+/* Return what stands in a missing PE's place: it hands feeds on, and its results are 0. */
+static struct scope *bypass(struct emitter *emitter)
+{
+    struct scope *scope = scope_new(emitter->module, "g_absent");
+
+    vec_each (port, emitter->pe_ports) {
+        if (port->wires)
+            scope_assign(scope, port->net, net_zeros(emitter->arena, port->net->width));
+        else if (port->node)
+            region_delay(emitter, scope, emitter->regions.at[0]->enable, port[-1].net, port->net,
+                         net_integer(emitter->arena, port->delay), false);
+    }
+    return scope;
+}
+
+static struct scope *within_outline(struct emitter *emitter, const struct outline *outline)
+{
+    struct arena *arena = emitter->arena;
+    struct scope *place = scope_new(emitter->module, NULL);
+    const struct net *inside = NULL;
+
+    for (const struct face *face = outline->faces; face < outline->faces + outline->face_count;
+         face++) {
+        const struct net *form =
+            net_affine(arena, net_integer(arena, face->c), face->a[0], pe_along(emitter, 0));
+
+        form = net_affine(arena, form, face->a[1], pe_along(emitter, 1));
+        inside =
+            net_binary(arena, inside, "&&", net_test(arena, form, ">=", net_integer(arena, 0)));
+    }
+    emitter->pe_scope->label = module_name(emitter->module, "g_present");
+    scope_add(place, (struct item){ITEM_BRANCH, .value = inside, .body = emitter->pe_scope,
+                                   .otherwise = bypass(emitter)});
+    return place;
+}
+
+struct scope *emit_pe_instance(struct emitter *emitter)
+{
+    const struct outline *outline = emitter->unit->mapping->outline;
     struct arena *arena = emitter->arena;
     struct scope *scope = emitter->pe_scope;
     struct instance_item *instance = scope_instance(scope, emitter->pe_module->name, "pe");
@@ -349,4 +405,5 @@ void emit_pe_instance(struct emitter *emitter)
         instance_connect(scope, instance, "rst_i", net_of(arena, emitter->module->reset));
     vec_each (port, emitter->pe_ports)
         instance_connect(scope, instance, port->port->name, port->net);
+    return outline && outline->face_count ? within_outline(emitter, outline) : scope;
 }

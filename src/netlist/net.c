@@ -33,6 +33,11 @@ const struct net *net_integer(struct arena *arena, wide value)
     return net_new(arena, (struct net){NET_INTEGER, 32, .value = value}, NULL, NULL);
 }
 
+const struct net *net_string(struct arena *arena, const char *name)
+{
+    return net_new(arena, (struct net){NET_STRING, .symbol = name}, NULL, NULL);
+}
+
 const struct net *net_zeros(struct arena *arena, int width)
 {
     return width > 0 ? net_literal(arena, 0, width) : NULL;

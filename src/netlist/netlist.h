@@ -23,6 +23,7 @@ enum net_kind {
     NET_ELEMENT, /* element args[0] of an array of wires */
     NET_LITERAL,
     NET_INTEGER, /* unsized, for parameters and generate blocks */
+    NET_STRING,  /* "symbol", which is a name */
     NET_CONCAT,
     NET_REPEAT, /* args[0], "value" times */
     NET_UNARY,
@@ -147,6 +148,7 @@ void instance_connect(struct scope *scope, struct instance_item *instance, const
 const struct net *net_of(struct arena *arena, struct signal *signal);
 const struct net *net_literal(struct arena *arena, wide value, int width);
 const struct net *net_integer(struct arena *arena, wide value);
+const struct net *net_string(struct arena *arena, const char *name);
 
 /* Return "width" bits of "signal" from bit "low" up, extended as its sign says. */
 const struct net *net_bits(struct arena *arena, struct signal *signal, int low, int width);

@@ -5,7 +5,7 @@ static const char *const OPS[] = {
     "and",    "or",      "xor",    "join",  "eq",     "lt",       "is",      "ge",      "not",
     "if",     "wrap",    "assume", "table", "index",  "size",     "element", "var",     "total",
     "result", "counter", "last",   "limit", "active", "position", "base",    "receive", "read",
-    "feed",   "link",    "gather", "put",   "write",  "claim",    "commit",  "send"};
+    "feed",   "link",    "gather", "put",   "write",  "claim",    "commit",  "probe",   "send"};
 
 _Static_assert(sizeof OPS / sizeof *OPS == OP_SEND + 1, "one name for each op");
 

@@ -118,8 +118,7 @@ struct plan *plan_new(struct arena *arena, const struct recurrences *recurrences
         interval = MAX(interval, request->mappings[k]->steps);
     add_streams(arena, &all, recurrences, request->lanes, ARRAY_INPUT, interval);
     for (int k = 0; k < recurrences->stages.len; k++) {
-        struct unit unit =
-            stage_unit(arena, recurrences, recurrences->stages.at[k], request->mappings[k]);
+        struct unit unit = stage_unit(arena, recurrences, request->mappings[k], request->probe);
 
         vec_push(arena, all, unit);
     }

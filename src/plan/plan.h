@@ -9,6 +9,7 @@ struct plan_request {
     const int *lanes;                      /* by array->id; 0 for the fewest that keep up */
     const bool *whole;                     /* by array->id */
     const struct fabric *fabric;
+    bool probe;
 };
 
 struct plan {

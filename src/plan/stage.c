@@ -19,8 +19,9 @@ static struct node *needed_limit(struct unit *unit, const struct kernel *kernel,
 }
 
 static void build(struct builder *builder, struct arena *arena, const struct kernel *kernel,
-                  const struct recurrence *recurrence, const struct mapping *mapping)
+                  const struct mapping *mapping)
 {
+    const struct recurrence *recurrence = mapping->recurrence;
     struct unit *unit = &builder->unit;
     struct feed *in_step = arena_make(arena, struct feed);
     unsigned flexible = mapping_flexible_levels(mapping, recurrence);
@@ -52,9 +53,39 @@ static void build(struct builder *builder, struct arena *arena, const struct ker
         drain_outlet(builder, outlet);
 }
 
+static void add_probe(struct builder *builder, const struct kernel *kernel)
+{
+    struct unit *unit = &builder->unit;
+    struct graph *graph = unit->graph;
+    struct node **sizes = size_nodes(graph, kernel), *args[3 + MAX_INDICES];
+    struct coordinates at = {graph, builder->point.indices, sizes};
+    struct node *real = unit_active(unit, ZONE_HEAD);
+    int count = unit->recurrence->index_count;
+
+    for (int k = 0; k < kernel->sizes.len; k++)
+        sizes[k] = rewrite_node(&(struct rewrite){graph, unit_instance_rule, &builder->point, {0}},
+                                sizes[k]);
+    for (int level = 0; level < unit->level_count; level++)
+        real = node_both(graph, real,
+                         node_within(graph, unit_counter(unit, level, ZONE_HEAD), 0,
+                                     unit->mapping->levels[level].used - 1));
+    args[0] = node_both(graph, real, set_test(&at, isl_set_copy(unit->recurrence->domain)));
+    args[1] = unit_position(unit, 0, 1);
+    args[2] = unit_position(unit, 1, 1);
+    memcpy(args + 3, builder->point.indices, (size_t)count * sizeof(struct node *));
+    for (int k = 0; k < 3 + count; k++)
+        args[k] = rewrite_node(&builder->in_pe, args[k]);
+
+    struct node *probe = node_make(
+        graph,
+        (struct node){.op = OP_PROBE, .arg_count = 3 + count, .args = args, .place = {ZONE_PE}});
+
+    vec_push(graph->arena, unit->effects, probe);
+}
+
 /* The bursts show how short the counters may run, so a unit with run-time sizes is built again. */
 struct unit stage_unit(struct arena *arena, const struct recurrences *all,
-                       const struct recurrence *recurrence, const struct mapping *mapping)
+                       const struct mapping *mapping, bool probe)
 {
     const struct kernel *kernel = all->facts->kernel;
     struct builder builder = {0};
@@ -62,7 +93,9 @@ struct unit stage_unit(struct arena *arena, const struct recurrences *all,
 
     do {
         memcpy(assumed, builder.least_trips, sizeof assumed);
-        build(&builder, arena, kernel, recurrence, mapping);
+        build(&builder, arena, kernel, mapping);
     } while (kernel->sizes.len && memcmp(assumed, builder.least_trips, sizeof assumed) != 0);
+    if (probe)
+        add_probe(&builder, kernel);
     return builder.unit;
 }

@@ -67,9 +67,9 @@ struct unit {
     VEC(struct touch) touches;
 };
 
-/* Return the unit that runs a stage under "mapping". */
+/* Return the unit that runs a stage under "mapping"; with "probe", its PEs print their points. */
 struct unit stage_unit(struct arena *arena, const struct recurrences *all,
-                       const struct recurrence *recurrence, const struct mapping *mapping);
+                       const struct mapping *mapping, bool probe);
 
 /* Return the unit that carries an input or an output across its stream. */
 struct unit stream_unit(struct arena *arena, const struct recurrences *all,

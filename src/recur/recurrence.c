@@ -176,7 +176,7 @@ static bool depends_on(const struct recurrence *recurrence, const struct variabl
 
 static struct recurrence *recurrence_new(struct arena *arena, const struct recurrences *earlier,
                                          const struct stage *stage, const bool *needed,
-                                         bool keep_chains)
+                                         enum reading reading)
 {
     struct translator t = translator_new(arena, earlier, stage);
     struct recurrence *recurrence = arena_make(arena, struct recurrence);
@@ -187,9 +187,10 @@ static struct recurrence *recurrence_new(struct arena *arena, const struct recur
                                       .domain = isl_set_copy(t.facts->domain),
                                       .swept = isl_set_copy(t.facts->domain),
                                       .points = t.facts->points};
-    idiom_find_handed(&t);
+    if (reading >= READ_HANDED)
+        idiom_find_handed(&t);
     add_results(&t, recurrence, needed);
-    if (!stage->is_formula && !keep_chains)
+    if (!stage->is_formula && reading >= READ_SUMS)
         idiom_find_sums(&t, recurrence);
     vec_each (result, recurrence->results) {
         result->fires = set_test(&t.here, isl_set_gist_params(isl_set_copy(result->points),
@@ -233,7 +234,7 @@ static struct node *read_back(struct arena *arena, const struct recurrences *all
 
 /* Translate every stage, writing only the arrays that are "needed". */
 static struct recurrences *translate_kernel(struct arena *arena, const struct facts *facts,
-                                            const bool *needed, const bool *keep_chains)
+                                            const bool *needed, const enum reading *readings)
 {
     const struct kernel *kernel = facts->kernel;
     struct recurrences *all = arena_make(arena, struct recurrences);
@@ -244,7 +245,7 @@ static struct recurrences *translate_kernel(struct arena *arena, const struct fa
         all->arrays[(*array)->id].range = type_range((*array)->type);
     vec_each (stage, kernel->stages) {
         struct recurrence *recurrence =
-            recurrence_new(arena, all, *stage, needed, keep_chains[(*stage)->id]);
+            recurrence_new(arena, all, *stage, needed, readings[(*stage)->id]);
 
         vec_each (result, recurrence->results) {
             struct range *range = &all->arrays[result->array->id].range;
@@ -286,14 +287,14 @@ static bool drop_unread(struct arena *arena, const struct recurrences *all, bool
 }
 
 struct recurrences *recurrences_new(struct arena *arena, const struct facts *facts,
-                                    const bool *keep_chains)
+                                    const enum reading *readings)
 {
     bool *needed = arena_array(arena, bool, facts->kernel->arrays.len);
 
     for (int k = 0; k < facts->kernel->arrays.len; k++)
         needed[k] = true;
     for (;;) {
-        struct recurrences *all = translate_kernel(arena, facts, needed, keep_chains);
+        struct recurrences *all = translate_kernel(arena, facts, needed, readings);
 
         if (!drop_unread(arena, all, needed))
             return all;
@@ -305,4 +306,6 @@ void recurrences_free(struct recurrences *recurrences)
 {
     vec_each (stage, recurrences->stages)
         recurrence_free(*stage);
+    vec_each (copy, recurrences->derived)
+        recurrence_free(*copy);
 }

@@ -68,8 +68,9 @@ struct stored {
 
 struct recurrences {
     const struct facts *facts;
-    VEC(struct recurrence *) stages; /* those that an output depends on */
-    struct stored *arrays;           /* by array->id */
+    VEC(struct recurrence *) stages;  /* those that an output depends on */
+    VEC(struct recurrence *) derived; /* transformed copies, which own their sets too */
+    struct stored *arrays;            /* by array->id */
 };
 
 bool array_is_stream(const struct array *array);
@@ -78,12 +79,16 @@ bool array_is_stream(const struct array *array);
 int array_stored_rank(const struct array *array);
 int64_t array_extent(const struct array *array, int dim);
 
-/*
- * Return the recurrences of a checked kernel. Variables that only hand an input along become that
- * read. Running sums become reductions, except in the stages whose keep_chains[stage->id] is set.
- */
+/* How far a system is rewritten. Each step includes the one before. */
+enum reading {
+    READ_LITERALLY,
+    READ_HANDED, /* a variable that only hands an input along becomes that read */
+    READ_SUMS,   /* a running sum becomes a reduction */
+};
+
+/* Return the recurrences of a checked kernel, each stage read as readings[stage->id] says. */
 struct recurrences *recurrences_new(struct arena *arena, const struct facts *facts,
-                                    const bool *keep_chains);
+                                    const enum reading *readings);
 void recurrences_free(struct recurrences *recurrences);
 void recurrences_dump(struct arena *arena, const struct recurrences *recurrences, FILE *out);
 

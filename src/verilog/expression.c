@@ -73,6 +73,7 @@ void verilog_expression(struct text *text, const struct net *net)
     case NET_ELEMENT: write_list(text, net, "[", "]"); break;
     case NET_LITERAL: write_literal(text, net); break;
     case NET_INTEGER: text_printf(text, "%s", wide_text(arena, net->value)); break;
+    case NET_STRING: text_printf(text, "\"%s\"", net->symbol); break;
     case NET_CONCAT: write_list(text, net, "{", "}"); break;
     case NET_REPEAT: write_list(text, net, arena_printf(arena, "{%d{", low), "}}"); break;
     case NET_CALL: write_list(text, net, arena_printf(arena, "%s(", net->symbol), ")"); break;

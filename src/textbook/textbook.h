@@ -1,0 +1,23 @@
+/* Unpartitioned arrays: as many PEs as a linear space-time map needs. */
+#ifndef SYSTOLE_TEXTBOOK_TEXTBOOK_H
+#define SYSTOLE_TEXTBOOK_TEXTBOOK_H
+
+#include "map/search.h"
+
+struct textbook_request {
+    int axis_count; /* 2 for planar, 1 for linear */
+    bool lee_kedem;
+    bool has_space, has_time;
+    struct row space[2], time;
+};
+
+/*
+ * Return mappings with an outline, best first; if there is none, say why and exit. A mapping's
+ * recurrence may be a transformed copy of "recurrence", which recurrences_free frees if it is
+ * added to all->derived.
+ */
+mappings textbook_search(struct arena *arena, struct recurrences *all,
+                         const struct recurrence *recurrence,
+                         const struct textbook_request *request);
+
+#endif
