@@ -32,8 +32,9 @@ static void summarise(struct arena *arena, struct design *design, const struct p
     vec_each (array, design->kernel->arrays)
         if (array_is_stream(*array))
             vec_push(arena, design->streams,
-                     (struct design_stream){*array, stream_element_bits(*array),
-                                            plan_lanes(plan, *array), plan_depth(plan, *array)});
+                     (struct design_stream){
+                         *array, stream_element_bits(*array), plan_stream(plan, *array)->size[0],
+                         plan_stream(plan, *array)->held, plan_depth(plan, *array)});
     for (int k = 0; k < plan->unit_count; k++) {
         const struct unit *unit = &plan->pipelines[k].unit;
 
@@ -67,7 +68,7 @@ struct design *compile_design(struct arena *arena, const struct facts *facts,
 {
     struct selection selection = selection_new(arena, facts, choices);
     const struct plan *plan = selection_plan(arena, &selection);
-    struct unit_modules *modules = arena_array(arena, struct unit_modules, plan->unit_count);
+    struct unit_modules *modules = arena_array(arena, struct unit_modules, plan->unit_count + 1);
     struct netlist *netlist = netlist_build(arena, plan, selection.wishes.top, modules);
     struct design *design = arena_make(arena, struct design);
 
@@ -76,7 +77,7 @@ struct design *compile_design(struct arena *arena, const struct facts *facts,
     *design = (struct design){.kernel = facts->kernel, .top = selection.wishes.top};
     summarise(arena, design, plan, modules);
     netlist->modules.at[0]->comment = header_of_top(arena, &selection, design);
-    for (int k = 0; k < plan->unit_count; k++) {
+    for (int k = 0; k <= plan->unit_count && modules[k].main; k++) {
         modules[k].main->comment = header_of_unit(arena, &plan->pipelines[k]);
         if (modules[k].pe)
             modules[k].pe->comment = header_of_pe(arena, &plan->pipelines[k]);

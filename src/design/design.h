@@ -8,6 +8,7 @@ struct design_stream {
     const struct array *array; /* an input or an output */
     int element_bits;          /* 8, 16, 32 or 64 */
     int lanes;
+    bool held;     /* it has tuser, and one copy serves many problems */
     int64_t depth; /* elements buffered */
 };
 

@@ -73,6 +73,8 @@ static void add_command(struct text *text, const struct selection *selection,
     add_stage_options(text, selection);
     vec_each (stream, design->streams) {
         add_option(text, "--lanes", stream->array->name, wide_text(text->arena, stream->lanes));
+        if (stream->held)
+            add_option(text, "--hold", NULL, stream->array->name);
         if (selection->wishes.whole[stream->array->id])
             add_option(text, "--buffer", stream->array->name, "whole");
     }
@@ -94,6 +96,20 @@ static void add_stream(struct text *text, const struct design_stream *stream)
     text_printf(text, "%c%d, in %lld beats of %d x %d bits\n", array->type.is_signed ? 'i' : 'u',
                 array->type.bits, (long long)stream_beats(array, stream->lanes), stream->lanes,
                 stream->element_bits);
+    if (stream->held)
+        text_printf(text, "    Held: tuser, on its first beat, is how many problems it serves; 0 "
+                          "is until the next.\n");
+}
+
+static void add_sizes(struct text *text, const struct kernel *kernel)
+{
+    text_printf(
+        text,
+        "  s_axis_params: one beat per problem, with 32 bits for each size. From the low bits:\n");
+    vec_each (size, kernel->sizes)
+        text_printf(text, "    %s, from 1 to %lld\n", size->name, (long long)size->max);
+    text_printf(text, "    A beat that is not allowed is dropped, and raises error until a reset. "
+                      "The shapes\n    and cycles here are those of the largest problem.\n");
 }
 
 const char *header_of_top(struct arena *arena, const struct selection *selection,
@@ -109,6 +125,8 @@ const char *header_of_top(struct arena *arena, const struct selection *selection
     text_printf(&text, "\nEach array crosses its AXI4-Stream once per problem, in row-major order. "
                        "A row starts a\n"
                        "new beat, and a beat has its first element in the low bits.\n\n");
+    if (design->kernel->sizes.len)
+        add_sizes(&text, design->kernel);
     vec_each (stream, design->streams)
         add_stream(&text, stream);
     text_printf(&text,
@@ -132,6 +150,8 @@ const char *header_of_unit(struct arena *arena, const struct pipeline *pipeline)
     const struct unit *unit = &pipeline->unit;
     struct text text = text_new(arena);
 
+    if (unit->kind == UNIT_ADMISSION)
+        return "Checks each problem's sizes, and hands the legal ones to the queues of all units.";
     if (unit->kind == UNIT_SOURCE)
         return arena_printf(arena, "Takes %s from its stream and writes it to its buffers.",
                             unit->name);

@@ -50,7 +50,8 @@ struct selection selection_new(struct arena *arena, const struct facts *facts,
 {
     const struct kernel *kernel = facts->kernel;
     struct selection selection = {.wishes = wishes_read(arena, kernel, choices)};
-    int64_t streams = plan_stream_bound(kernel, arena_array(arena, int, kernel->arrays.len));
+    int64_t streams = plan_stream_bound(kernel, arena_array(arena, int, kernel->arrays.len),
+                                        selection.wishes.held);
     int64_t slowest = streams;
 
     selection.recurrences = recurrences_new(arena, facts, selection.wishes.readings);
@@ -79,8 +80,8 @@ struct selection selection_new(struct arena *arena, const struct facts *facts,
 struct plan *selection_plan(struct arena *arena, const struct selection *selection)
 {
     const struct wishes *wishes = &selection->wishes;
-    struct plan_request request = {selection->chosen, wishes->lanes, wishes->whole, &wishes->fabric,
-                                   wishes->choices->probe};
+    struct plan_request request = {selection->chosen, wishes->lanes,   wishes->whole,
+                                   wishes->held,      &wishes->fabric, wishes->choices->probe};
 
     return plan_new(arena, selection->recurrences, &request);
 }

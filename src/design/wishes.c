@@ -187,6 +187,42 @@ static void read_stream(struct wishes *wishes, const struct kernel *kernel,
     }
 }
 
+static void hold_input(struct wishes *wishes, const struct kernel *kernel, const char *name)
+{
+    vec_each (array, kernel->arrays) {
+        if ((*array)->kind != ARRAY_INPUT || strcmp((*array)->name, name) != 0)
+            continue;
+        for (int dim = 0; dim < (*array)->rank; dim++)
+            if ((*array)->extent[dim]->kind != EXPR_INT)
+                diag_error((*array)->span, "cannot hold %s, because its shape varies at run time",
+                           name);
+        wishes->held[(*array)->id] = true;
+        return;
+    }
+    diag_fail(EXIT_BAD_USAGE, "--hold %s: %s has no such input", name, kernel->name);
+}
+
+/* Something must still say when a problem begins: an input that is not held, or its sizes. */
+static void read_holds(struct arena *arena, struct wishes *wishes, const struct kernel *kernel)
+{
+    bool paced = kernel->sizes.len > 0;
+
+    vec_each (setting, wishes->choices->hold) {
+        char *rest, *names = arena_printf(arena, "%s", setting->value);
+
+        for (char *name = strtok_r(names, ", ", &rest); name; name = strtok_r(NULL, ", ", &rest))
+            hold_input(wishes, kernel, name);
+    }
+    vec_each (array, kernel->arrays) {
+        paced |= (*array)->kind == ARRAY_INPUT && !wishes->held[(*array)->id];
+        if (kernel->sizes.len && array_is_stream(*array) && strcmp((*array)->name, "params") == 0)
+            diag_error((*array)->span,
+                       "with --runtime, the stream of sizes is called params; rename this array");
+    }
+    if (!paced)
+        diag_fail(EXIT_BAD_USAGE, "--hold cannot hold every input: nothing would start a problem");
+}
+
 static struct fabric read_fabric(const struct choices *choices)
 {
     struct fabric fabric = FABRICS[0];
@@ -229,12 +265,14 @@ struct wishes wishes_read(struct arena *arena, const struct kernel *kernel,
                             .readings = arena_array(arena, enum reading, kernel->stages.len),
                             .lanes = arena_array(arena, int, kernel->arrays.len),
                             .whole = arena_array(arena, bool, kernel->arrays.len),
+                            .held = arena_array(arena, bool, kernel->arrays.len),
                             .fabric = read_fabric(choices)};
 
     vec_each (stage, kernel->stages)
         read_stage(&wishes, kernel, *stage);
     vec_each (array, kernel->arrays)
         read_stream(&wishes, kernel, *array);
+    read_holds(arena, &wishes, kernel);
     return wishes;
 }
 

@@ -21,7 +21,7 @@ struct wishes {
     struct stage_wishes *stages; /* by stage->id */
     enum reading *readings;      /* likewise */
     int *lanes;                  /* by array->id, or 0 */
-    bool *whole;                 /* likewise */
+    bool *whole, *held;          /* likewise */
     struct fabric fabric;
 };
 

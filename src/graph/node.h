@@ -46,7 +46,8 @@ enum op {
     OP_ACTIVE,   /* whether this step belongs to a problem */
     OP_POSITION, /* the number of this PE or lane along axis "value" */
     OP_BASE,     /* where this problem starts in the ring "ref" */
-    OP_RECEIVE,  /* this lane of the stream's beat */
+    OP_FRESH,    /* whether this problem took a new copy from the held ring "ref" */
+    OP_RECEIVE,  /* this lane of the stream's beat, or size number "value" */
     OP_READ,     /* from the store "ref", at the address args */
     OP_FEED,     /* args[0], carried from a lane to the PEs as "ref" says */
     OP_LINK,     /* an earlier value, from this or another PE, as "ref" says */
@@ -56,6 +57,7 @@ enum op {
     OP_WRITE,  /* args[1] to the address args[2...] of the store "ref" */
     OP_CLAIM,  /* wait for args[1] rows of the ring "ref"; args[2] ends the problem */
     OP_COMMIT, /* publish args[1] rows likewise */
+    OP_ADMIT,  /* the sizes args[2...] if args[1], else an error */
     OP_PROBE,  /* print the PE args[1...2] and its point args[3...] */
     OP_SEND,   /* args[1] in this lane of a beat; args[2] is tlast */
 };

@@ -10,7 +10,7 @@ struct unit_modules {
     struct module *main, *pe; /* "pe" is NULL where the PEs would hold nothing */
 };
 
-/* Return the netlist of "plan", and fill in "modules" for each of its units. */
+/* Return the netlist of "plan", and fill in "modules" for each of its pipelines. */
 struct netlist *netlist_build(struct arena *arena, const struct plan *plan, const char *top,
                               struct unit_modules *modules);
 

@@ -32,6 +32,33 @@ static struct instance_item *credit_instance(struct emitter *emitter, struct sco
     return instance;
 }
 
+/* Return whether a problem has a copy of a held array, given whether a new one has "arrived". */
+static struct signal *add_hold(struct emitter *emitter, struct scope *scope,
+                               const struct ring *ring, struct signal *arrived)
+{
+    struct arena *arena = emitter->arena;
+    const struct stream_ports *stream = &emitter->top->streams[ring->units[WRITER]];
+    struct ring_wires *wires = &emitter->rings[ring->id];
+    struct signal *ready = scope_signal(scope, ring_word(emitter, ring, "held"), SIGNAL_WIRE, 1);
+    struct signal *begins =
+        emit_port(emitter, ring_word(emitter, ring, "begins_i"), SIGNAL_INPUT, stream->begins);
+    struct signal *count =
+        emit_port(emitter, ring_word(emitter, ring, "count_i"), SIGNAL_INPUT, stream->tuser);
+    struct instance_item *hold = scope_template(scope, "hold", ring_word(emitter, ring, "hold"));
+
+    wires->takes = scope_signal(scope, ring_word(emitter, ring, "takes"), SIGNAL_WIRE, 1);
+    wires->fresh = scope_signal(scope, ring_word(emitter, ring, "fresh"), SIGNAL_WIRE, 1);
+    connect_clock(scope, hold, NULL);
+    instance_connect(scope, hold, "push_i", net_of(arena, begins));
+    instance_connect(scope, hold, "count_i", net_of(arena, count));
+    instance_connect(scope, hold, "arrived_i", net_of(arena, arrived));
+    instance_connect(scope, hold, "starts_i", net_of(arena, emitter->nests[0].starts));
+    instance_connect(scope, hold, "ready_o", net_of(arena, ready));
+    instance_connect(scope, hold, "takes_o", net_of(arena, wires->takes));
+    instance_connect(scope, hold, "fresh_o", net_of(arena, wires->fresh));
+    return ready;
+}
+
 /* Return whether "ring" lets the next problem start. */
 static const struct net *ring_ready(struct emitter *emitter, struct scope *scope,
                                     const struct ring *ring)
@@ -45,14 +72,20 @@ static const struct net *ring_ready(struct emitter *emitter, struct scope *scope
     struct instance_item *start = credit_instance(emitter, scope, ring, "start", "start");
     wide first = emitter->plan->timing.flows[ring->id].ports[end].first - head_start(emitter, ring);
 
-    emitter->have[ring->id] = have;
+    emitter->rings[ring->id].have = have;
     instance_set(scope, start, "FIRST", net_literal(arena, first, have->width));
     if (emitter->plan->timing.interval == 1)
         instance_set(scope, start, "EAGER", net_literal(arena, 1, 1));
     instance_connect(scope, start, "have_i", net_of(arena, have));
-    instance_connect(scope, start, "starts_i", net_of(arena, emitter->nests[0].starts));
+    struct signal *starts = emitter->nests[0].starts, *may_start = ready;
+
+    if (ring->held && end == READER) {
+        may_start = add_hold(emitter, scope, ring, ready);
+        starts = emitter->rings[ring->id].takes;
+    }
+    instance_connect(scope, start, "starts_i", net_of(arena, starts));
     instance_connect(scope, start, "ready_o", net_of(arena, ready));
-    return net_of(arena, ready);
+    return net_of(arena, may_start);
 }
 
 static struct nest declare_nest(struct emitter *emitter, struct scope *scope, const char *prefix)
@@ -155,17 +188,41 @@ static void add_tail(struct emitter *emitter)
     add_nest(emitter, tail, &emitter->nests[1], net_of(arena, due), offset);
 }
 
+static void signal_first_beat(struct emitter *emitter, struct scope *scope)
+{
+    struct arena *arena = emitter->arena;
+    struct signal *begins =
+        emit_port(emitter, "begins_o", SIGNAL_OUTPUT, emitter->top->streams[emitter->index].begins);
+    const struct net *first =
+        net_binary(arena, net_of(arena, emitter->tvalid), "&&", net_of(arena, emitter->tready));
+
+    for (int level = 0; level < emitter->unit->level_count; level++) {
+        struct signal *count = emitter->nests[0].counts[level];
+
+        if (count)
+            first = net_binary(
+                arena, first, "&&",
+                net_test(arena, net_of(arena, count), "==", net_zeros(arena, count->width)));
+    }
+    scope_assign(scope, net_of(arena, begins), first);
+}
+
 void emit_counters(struct emitter *emitter)
 {
     struct region *head = region_control(emitter, ZONE_HEAD);
     const struct net *ready = NULL;
 
-    emitter->have = arena_array(emitter->arena, struct signal *, emitter->plan->buffers.rings.len);
+    emitter->rings =
+        arena_array(emitter->arena, struct ring_wires, emitter->plan->buffers.rings.len);
     emitter->nests[0] = emitter->nests[1] = declare_nest(emitter, head->scope, "");
     vec_each (ring, emitter->plan->buffers.rings)
         if ((*ring)->units[own_end(emitter, *ring)] == emitter->index)
             ready =
                 net_binary(emitter->arena, ready, "&&", ring_ready(emitter, head->scope, *ring));
+    if (emitter->unit->held)
+        signal_first_beat(emitter, head->scope);
+    else if (emitter->top->sizes)
+        ready = net_binary(emitter->arena, ready, "&&", emit_size_queue(emitter));
     add_nest(emitter, head, &emitter->nests[0], ready, 0);
     if (emitter->pipeline->tail_offset > 0)
         add_tail(emitter);
@@ -194,7 +251,12 @@ static const struct net *ring_base(struct emitter *emitter, struct region *regio
         next =
             net_choice(arena, net_test(arena, now, "==", net_literal(arena, modulus - step, width)),
                        zero, next);
-    scope_update(region->scope, (struct update){base, next, net_of(arena, nest->ends), zero});
+    if (ring->held && own_end(emitter, ring) == READER)
+        scope_update(region->scope,
+                     (struct update){base, next, net_of(arena, emitter->rings[ring->id].takes),
+                                     net_literal(arena, modulus - step, width)});
+    else
+        scope_update(region->scope, (struct update){base, next, net_of(arena, nest->ends), zero});
     return net_bits(arena, base, 0, emitter->widths[node->id]);
 }
 
@@ -208,10 +270,13 @@ const struct net *emit_leaf(struct emitter *emitter, struct region *region, cons
     case OP_COUNTER: return net_bits(arena, nest->counts[node->value], 0, width);
     case OP_LAST: return net_of(arena, nest->lasts[node->value]);
     case OP_BASE: return ring_base(emitter, region, node, nest);
+    case OP_FRESH: return net_of(arena, emitter->rings[((const struct ring *)node->ref)->id].fresh);
+    case OP_SIZE:
+    case OP_LIMIT: return emit_size(emitter, region, node);
     case OP_RECEIVE: return emit_receive(emitter, region, node);
     default: break;
     }
-    if (emitter->unit->kind == UNIT_SOURCE)
+    if (emitter->unit->kind == UNIT_SOURCE || emitter->unit->kind == UNIT_ADMISSION)
         return net_binary(arena, net_of(arena, nest->running), "&&",
                           net_of(arena, emitter->tvalid));
     return net_of(arena, nest->running);
@@ -247,7 +312,7 @@ void emit_flow_effect(struct emitter *emitter, const struct node *node)
 
     struct signal *spare = scope_wire(
         scope, ring_word(emitter, ring, "spare"),
-        net_binary(arena, net_of(arena, emitter->have[ring->id]), "-", net_of(arena, total)));
+        net_binary(arena, net_of(arena, emitter->rings[ring->id].have), "-", net_of(arena, total)));
 
     emitter->may_go = net_binary(arena, emitter->may_go, "&&",
                                  net_unary(arena, "!", net_bits(arena, spare, bits - 1, 1)));
@@ -258,7 +323,7 @@ void emit_enable(struct emitter *emitter)
     struct arena *arena = emitter->arena;
     struct scope *scope = region_control(emitter, ZONE_HEAD)->scope;
 
-    if (emitter->unit->kind == UNIT_SOURCE)
+    if (emitter->unit->kind == UNIT_SOURCE || emitter->unit->kind == UNIT_ADMISSION)
         scope_assign(scope, net_of(arena, emitter->tready),
                      net_binary(arena, net_of(arena, emitter->enable), "&&",
                                 net_of(arena, emitter->nests[0].running)));

@@ -13,9 +13,9 @@ struct signal *emit_port(struct emitter *emitter, const char *name, enum signal_
 
 static void add_stream_ports(struct emitter *emitter)
 {
-    const struct stream_ports *outer = &emitter->top->streams[emitter->unit->array->id];
+    const struct stream_ports *outer = &emitter->top->streams[emitter->index];
 
-    if (emitter->unit->kind == UNIT_SOURCE) {
+    if (emitter->unit->kind != UNIT_SINK) {
         emitter->tdata = emit_port(emitter, "tdata_i", SIGNAL_INPUT, outer->tdata);
         emitter->tvalid = emit_port(emitter, "tvalid_i", SIGNAL_INPUT, outer->tvalid);
         emitter->tready = emit_port(emitter, "tready_o", SIGNAL_OUTPUT, outer->tready);
@@ -39,6 +39,8 @@ static void emit_nodes(struct emitter *emitter)
 
         if (node->op == OP_WRITE)
             emit_write(emitter, region, node);
+        else if (node->op == OP_ADMIT)
+            emit_admit(emitter, region, node);
         else if (node->op == OP_PROBE)
             emit_probe(emitter, region, node);
         else if (node->op == OP_SEND)
@@ -101,7 +103,7 @@ static void add_zone(struct emitter *emitter, enum zone zone)
 
 struct emitter *emit_unit(const struct plan *plan, int index, struct top *top)
 {
-    static const char *const ROLES[] = {"source", "core", "sink"};
+    static const char *const ROLES[] = {"source", "core", "sink", "check"};
     struct netlist *netlist = top->module->netlist;
     struct arena *arena = netlist->arena;
     const struct unit *unit = &plan->pipelines[index].unit;
@@ -127,7 +129,10 @@ struct emitter *emit_unit(const struct plan *plan, int index, struct top *top)
     if (unit->kind != UNIT_STAGE)
         add_stream_ports(emitter);
     emit_names(emitter);
-    emit_counters(emitter);
+    if (unit->kind == UNIT_ADMISSION)
+        emitter->nests[0].running = emit_port(emitter, "room_i", SIGNAL_INPUT, top->sizes_ready);
+    else
+        emit_counters(emitter);
     emit_nodes(emitter);
     emit_enable(emitter);
     if (emitter->pe_module)

@@ -47,14 +47,24 @@ struct site_wires {
 };
 
 struct stream_ports {
-    struct signal *tdata, *tvalid, *tready, *tlast;
+    struct signal *tdata, *tvalid, *tready, *tlast, *tuser;
+    struct signal *begins; /* of a held array: a copy's first beat is taken */
 };
 
 struct top {
     struct module *module;
-    struct stream_ports *streams;  /* by array->id */
+    struct stream_ports *streams;                            /* by unit */
+    struct signal *sizes, *sizes_push, *sizes_ready, *error; /* where sizes vary at run time */
+    const struct net *sizes_room;
     struct site_wires (*sites)[2]; /* by store->id and enum end */
     struct signal *(*rows)[2];     /* by ring->id and enum end: the rows committed */
+};
+
+/* A unit's wires for one of its rings. */
+struct ring_wires {
+    struct signal *have; /* the rows that the other end has committed */
+    struct signal *takes,
+        *fresh; /* of a held ring: the coming problem takes a new copy; this one did */
 };
 
 struct emitter {
@@ -75,9 +85,9 @@ struct emitter {
     struct signal *enable, *enable_wire;            /* in the module, and in the top one */
     struct signal *tdata, *tvalid, *tready, *tlast; /* of a stream */
     struct signal *sizes;                           /* of the coming problem */
-    struct signal **have;     /* by ring->id: the rows that the other end has committed */
-    struct nest nests[2];     /* head and tail */
-    const struct net *may_go; /* whether the next cycle is enabled */
+    struct ring_wires *rings;                       /* by ring->id */
+    struct nest nests[2];                           /* head and tail */
+    const struct net *may_go;                       /* whether the next cycle is enabled */
     VEC(struct region *) regions;
     struct scope *pe_scope; /* around each instance of the PE module */
     VEC(struct pe_port) pe_ports;
@@ -145,6 +155,15 @@ void emit_send(struct emitter *emitter, struct region *region, const struct node
 
 /* Instantiate a store whose ends are both there. */
 void emit_store(const struct plan *plan, struct top *top, const struct store *store);
+
+/* sizes.c */
+void emit_size_wires(const struct plan *plan, struct top *top);
+
+/* Queue the sizes for this unit, and return whether those of a problem are waiting. */
+const struct net *emit_size_queue(struct emitter *emitter);
+const struct net *emit_size(struct emitter *emitter, struct region *region,
+                            const struct node *node);
+void emit_admit(struct emitter *emitter, struct region *region, const struct node *node);
 
 /* grid.c: the array of PEs and what crosses it. */
 const struct net *emit_genvar(struct emitter *emitter, int axis);

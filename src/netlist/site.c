@@ -108,6 +108,9 @@ const struct net *emit_receive(struct emitter *emitter, struct region *region,
                                const struct node *node)
 {
     struct arena *arena = emitter->arena;
+    if (!emitter->unit->array)
+        return net_bits(arena, emitter->tdata, 32 * (int)node->value, emitter->widths[node->id]);
+
     struct signal *element =
         scope_wire(region->scope, "element",
                    net_lane(arena, emitter->tdata, region_lane(emitter, region, region->place),

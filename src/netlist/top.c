@@ -10,20 +10,45 @@ static struct signal *stream_port(struct module *module, const char *stream, con
                        is_input ? SIGNAL_INPUT : SIGNAL_OUTPUT, width);
 }
 
-static struct stream_ports add_stream(struct module *module, const struct unit *unit)
+static struct stream_ports add_stream(struct module *module, const struct unit *unit, int bits)
 {
-    bool in = unit->kind == UNIT_SOURCE;
+    bool in = unit->kind != UNIT_SINK;
     const char *name =
         arena_printf(module->netlist->arena, "%c_axis_%s", in ? 's' : 'm', unit->name);
     struct stream_ports ports = {0};
 
-    ports.tdata =
-        stream_port(module, name, "tdata", in, unit->size[0] * stream_element_bits(unit->array));
+    ports.tdata = stream_port(module, name, "tdata", in, bits);
     ports.tvalid = stream_port(module, name, "tvalid", in, 1);
     ports.tready = stream_port(module, name, "tready", !in, 1);
     if (!in)
         ports.tlast = stream_port(module, name, "tlast", false, 1);
+    if (unit->held) {
+        ports.tuser = stream_port(module, name, "tuser", true, 32);
+        ports.begins = scope_signal(module->body,
+                                    arena_printf(module->netlist->arena, "%s begins", unit->name),
+                                    SIGNAL_WIRE, 1);
+    }
     return ports;
+}
+
+static void add_streams(const struct plan *plan, struct top *top)
+{
+    const struct pipeline *admission = plan_admission(plan);
+
+    if (admission)
+        top->streams[plan->unit_count] = add_stream(
+            top->module, &admission->unit, 32 * plan->recurrences->facts->kernel->sizes.len);
+    for (int k = 0; k < plan->unit_count; k++) {
+        const struct unit *unit = &plan->pipelines[k].unit;
+
+        if (unit->array)
+            top->streams[k] =
+                add_stream(top->module, unit, unit->size[0] * stream_element_bits(unit->array));
+    }
+    if (admission) {
+        top->error = module_port(top->module, "error", SIGNAL_OUTPUT, 1);
+        emit_size_wires(plan, top);
+    }
 }
 
 static void add_rings(const struct plan *plan, struct top *top)
@@ -54,22 +79,17 @@ struct netlist *netlist_build(struct arena *arena, const struct plan *plan, cons
     *netlist = (struct netlist){.arena = arena, .top = name};
 
     struct module *module = module_new(netlist, name);
-    struct top top = {
-        module,
-        arena_array(arena, struct stream_ports, plan->recurrences->facts->kernel->arrays.len),
-        .sites = NULL};
+    struct top top = {module, arena_array(arena, struct stream_ports, plan->unit_count + 1),
+                      .sites = NULL};
 
     module->clock = module_port(module, "aclk", SIGNAL_INPUT, 1);
 
     struct signal *resetn = module_port(module, "aresetn", SIGNAL_INPUT, 1);
 
-    for (int k = 0; k < plan->unit_count; k++)
-        if (plan->pipelines[k].unit.kind != UNIT_STAGE)
-            top.streams[plan->pipelines[k].unit.array->id] =
-                add_stream(module, &plan->pipelines[k].unit);
+    add_streams(plan, &top);
     module->reset = scope_wire(module->body, "rst", net_unary(arena, "!", net_of(arena, resetn)));
     add_rings(plan, &top);
-    for (int k = 0; k < plan->unit_count; k++) {
+    for (int k = 0; k < plan->unit_count + (plan_admission(plan) != NULL); k++) {
         struct emitter *emitter = emit_unit(plan, k, &top);
 
         modules[k] = (struct unit_modules){emitter->module, emitter->pe_module};

@@ -21,7 +21,7 @@ static struct node *ring_base(struct graph *graph, const struct ring *ring, enum
         node_make(graph, (struct node){.op = OP_BASE,
                                        .range = {0, UINT32_MAX},
                                        .ref = ring,
-                                       .place = {zone},
+                                       .place = {ring->held ? ZONE_HEAD : zone},
                                        .name = arena_printf(graph->arena, "%s base", ring->name)});
 
     return node_with(graph, OP_MUL, base, stride & -stride);
@@ -106,6 +106,26 @@ static void add_write(struct unit *unit, const struct store *store, const struct
                                                           .place = put->place}));
 }
 
+/* A held copy is released by the first step of the problem that takes the next one. */
+static void add_release(struct unit *unit, const struct ring *ring)
+{
+    struct graph *graph = unit->graph;
+    struct node *fresh = node_make(
+        graph, (struct node){.op = OP_FRESH, .range = {0, 1}, .ref = ring, .place = {ZONE_HEAD}});
+    struct node *args[] = {node_both(graph, unit_active(unit, ZONE_HEAD), fresh),
+                           node_const(graph, 0), node_const(graph, 1)};
+
+    for (int level = 0; level < unit->level_count; level++)
+        args[0] = node_both(graph, args[0],
+                            node_is_equal(graph, unit_counter(unit, level, ZONE_HEAD), 0));
+    node_named(args[0], arena_printf(graph->arena, "%s replaced", ring->name));
+    add_effect(unit, node_make(graph, (struct node){.op = OP_COMMIT,
+                                                    .ref = ring,
+                                                    .arg_count = 3,
+                                                    .args = args,
+                                                    .place = {ZONE_HEAD}}));
+}
+
 static void add_flow_control(struct unit *unit, const struct ring *ring, enum end end, enum op op)
 {
     struct node *effect = window_effect(&ring->windows[end], unit, op, ring);
@@ -136,7 +156,10 @@ struct unit buffers_bind(const struct buffers *buffers, const struct unit *unit,
                 continue;
             if ((*ring)->windows[end].blocks > 1)
                 add_flow_control(&bound, *ring, end, OP_CLAIM);
-            add_flow_control(&bound, *ring, end, OP_COMMIT);
+            if ((*ring)->held && end == READER)
+                add_release(&bound, *ring);
+            else
+                add_flow_control(&bound, *ring, end, OP_COMMIT);
         }
     }
     return bound;

@@ -5,7 +5,7 @@
 static bool touches(const struct unit *unit, const struct array *array, bool writes)
 {
     vec_each (touch, unit->touches)
-        if ((!array || touch->array == array) && touch->writes == writes)
+        if (touch->array == array && touch->writes == writes)
             return true;
     return false;
 }
@@ -21,15 +21,21 @@ static void keep_in_step(struct arena *arena, struct unit *unit, const struct ar
  */
 static void tie_loose_ends(struct arena *arena, units all)
 {
-    const struct array *first_input = all.at[0].array;
+    const struct array *pace = NULL;
 
+    vec_each (unit, all)
+        if (unit->kind == UNIT_SOURCE && !unit->held && !pace)
+            pace = unit->array;
     vec_each (unit, all) {
-        bool read = false;
+        bool read = false, paced = false;
 
-        if (unit->kind != UNIT_SOURCE && !touches(unit, NULL, false))
-            keep_in_step(arena, unit, first_input);
-        vec_each (reader, all)
-            read |= touches(reader, unit->array, false);
+        vec_each (other, all) {
+            read |= touches(other, unit->array, false);
+            vec_each (touch, other->touches)
+                paced |= touch->writes && !other->held && touches(unit, touch->array, false);
+        }
+        if (unit->kind != UNIT_SOURCE && !paced && pace)
+            keep_in_step(arena, unit, pace);
         if (unit->kind == UNIT_SOURCE && !read)
             keep_in_step(arena, &all.at[all.len - 1], unit->array);
     }
@@ -123,7 +129,7 @@ static const char *ring_name(struct arena *arena, units all, const struct array 
 static void add_rings(struct arena *arena, struct buffers *buffers, units all,
                       const struct array *array, struct range values)
 {
-    int writer = 0;
+    int writer = 0, first = buffers->rings.len;
 
     while (writer < all.len && !touches(&all.at[writer], array, true))
         writer++;
@@ -131,12 +137,18 @@ static void add_rings(struct arena *arena, struct buffers *buffers, units all,
         if (!touches(&all.at[reader], array, false))
             continue;
         assert(writer < reader);
+        if (all.at[writer].held && buffers->rings.len > first)
+            diag_error(array->span,
+                       "cannot hold %s, because more than one stage reads it\nnote: declare an "
+                       "input for each",
+                       array->name);
 
         struct ring *ring = arena_make(arena, struct ring);
 
         *ring = (struct ring){.id = buffers->rings.len,
                               .name = ring_name(arena, all, array, &all.at[reader]),
                               .array = array,
+                              .held = all.at[writer].held,
                               .units = {writer, reader},
                               .granule = 1};
         add_stores(arena, buffers, ring, all, values);
@@ -145,7 +157,8 @@ static void add_rings(struct arena *arena, struct buffers *buffers, units all,
             (int64_t)wide_ceil_div(array_extent(array, 0), ring->granule) * ring->granule;
 
         for (int end = WRITER; end <= READER; end++)
-            ring->windows[end] = window_of(&all.at[ring->units[end]], array, stride);
+            ring->windows[end] =
+                window_of(&all.at[ring->units[end]], array, stride, ring->held && end == READER);
         vec_push(arena, buffers->rings, ring);
     }
 }

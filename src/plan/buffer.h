@@ -16,6 +16,7 @@ struct ring {
     int id;
     const char *name;
     const struct array *array;
+    bool held;
     int units[2]; /* by enum end */
     struct window windows[2];
     int64_t granule; /* a power of two that divides the stride and the depth */

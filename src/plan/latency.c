@@ -47,7 +47,7 @@ static int64_t available(const struct player *player, int64_t rows)
 
 static bool start(const struct game *game, int unit)
 {
-    int64_t delay = 0;
+    int64_t delay = game->timing->pipelines[unit].unit.held ? 0 : game->timing->admission;
 
     for (int k = 0; k < 2 * game->timing->ring_count; k++) {
         const struct player *player = &game->players[k];

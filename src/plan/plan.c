@@ -3,30 +3,35 @@
 /* Verilog tools count a RAM's words in 32-bit integers. */
 enum { MAX_WORDS = 1 << 30 };
 
-int64_t plan_stream_bound(const struct kernel *kernel, const int *lanes)
+/* From a push into a queue of sizes to the first step of a problem with them. */
+enum { QUEUE_CYCLES = 3 };
+
+int64_t plan_stream_bound(const struct kernel *kernel, const int *lanes, const bool *held)
 {
     int64_t bound = 1;
 
     vec_each (array, kernel->arrays)
-        if (array_is_stream(*array))
+        if (array_is_stream(*array) && !held[(*array)->id])
             bound = MAX(
                 bound, stream_beats(*array, lanes[(*array)->id] ? lanes[(*array)->id] : MAX_LANES));
     return bound;
 }
 
 static void add_streams(struct arena *arena, units *all, const struct recurrences *recurrences,
-                        const int *pinned, enum array_kind kind, int64_t interval)
+                        const struct plan_request *request, enum array_kind kind, int64_t interval)
 {
     vec_each (array, recurrences->facts->kernel->arrays) {
-        int lanes = MAX(1, pinned[(*array)->id]);
+        int lanes = MAX(1, request->lanes[(*array)->id]);
+        bool held = request->held[(*array)->id];
 
         if ((*array)->kind != kind)
             continue;
-        while (stream_beats(*array, lanes) > interval)
+        while (!held && stream_beats(*array, lanes) > interval)
             lanes *= 2;
 
         struct unit unit = stream_unit(arena, recurrences, *array, lanes);
 
+        unit.held = held;
         vec_push(arena, *all, unit);
     }
 }
@@ -75,13 +80,13 @@ int plan_credit_bits(const struct plan *plan, const struct ring *ring)
     return 1 + wide_clog2(plan->timing.flows[ring->id].depth + ring->windows[WRITER].stride + 1);
 }
 
-int plan_lanes(const struct plan *plan, const struct array *array)
+const struct unit *plan_stream(const struct plan *plan, const struct array *array)
 {
     const struct pipeline *stream = plan->pipelines;
 
     while (stream->unit.array != array)
         stream++;
-    return stream->unit.size[0];
+    return &stream->unit;
 }
 
 int64_t plan_depth(const struct plan *plan, const struct array *array)
@@ -92,6 +97,23 @@ int64_t plan_depth(const struct plan *plan, const struct array *array)
         if ((*store)->ring->array == array)
             rows = MAX(rows, plan->timing.flows[(*store)->ring->id].depth);
     return rows * (array->count / array_extent(array, 0));
+}
+
+const struct pipeline *plan_admission(const struct plan *plan)
+{
+    return plan->recurrences->facts->kernel->sizes.len ? &plan->pipelines[plan->unit_count] : NULL;
+}
+
+/* A queue is no limit if it has room for every problem that the rings on a path can hold. */
+int plan_queue_bits(const struct plan *plan)
+{
+    int64_t problems = 0;
+
+    vec_each (ring, plan->buffers.rings)
+        problems = MAX(problems,
+                       plan->timing.flows[(*ring)->id].depth / (*ring)->windows[WRITER].stride + 1);
+    return wide_clog2((wide)problems * (plan->recurrences->stages.len + 1) +
+                      plan->timing.admission + 2);
 }
 
 static void check_sizes(const struct plan *plan)
@@ -111,29 +133,35 @@ struct plan *plan_new(struct arena *arena, const struct recurrences *recurrences
                       const struct plan_request *request)
 {
     struct plan *plan = arena_make(arena, struct plan);
-    int64_t interval = plan_stream_bound(recurrences->facts->kernel, request->lanes);
+    int64_t interval = plan_stream_bound(recurrences->facts->kernel, request->lanes, request->held);
     units all = {0};
 
     for (int k = 0; k < recurrences->stages.len; k++)
         interval = MAX(interval, request->mappings[k]->steps);
-    add_streams(arena, &all, recurrences, request->lanes, ARRAY_INPUT, interval);
+    add_streams(arena, &all, recurrences, request, ARRAY_INPUT, interval);
     for (int k = 0; k < recurrences->stages.len; k++) {
         struct unit unit = stage_unit(arena, recurrences, request->mappings[k], request->probe);
 
         vec_push(arena, all, unit);
     }
-    add_streams(arena, &all, recurrences, request->lanes, ARRAY_OUTPUT, interval);
+    add_streams(arena, &all, recurrences, request, ARRAY_OUTPUT, interval);
     *plan = (struct plan){.recurrences = recurrences,
                           .fabric = request->fabric,
                           .buffers = buffers_new(arena, recurrences, all),
                           .unit_count = all.len,
-                          .pipelines = arena_array(arena, struct pipeline, all.len),
-                          .widths = arena_array(arena, int *, all.len)};
+                          .pipelines = arena_array(arena, struct pipeline, all.len + 1),
+                          .widths = arena_array(arena, int *, all.len + 1)};
     for (int k = 0; k < all.len; k++)
         plan->pipelines[k] = pipeline_unit(arena, plan, k);
     plan->timing = timing_new(arena, &plan->buffers, plan->pipelines, interval, request->whole);
     check_sizes(plan);
-    for (int k = 0; k < all.len; k++)
+    if (plan_admission(plan)) {
+        struct unit unit = admission_unit(arena, recurrences);
+
+        plan->pipelines[all.len] = pipeline_new(arena, &unit, plan->fabric);
+        plan->timing.admission = plan->pipelines[all.len].last_effect + QUEUE_CYCLES;
+    }
+    for (int k = 0; k < all.len + (plan_admission(plan) != NULL); k++)
         plan->widths[k] = plan_widths(arena, plan, &plan->pipelines[k]);
     return plan;
 }

@@ -7,7 +7,7 @@
 struct plan_request {
     const struct mapping *const *mappings; /* one for each of recurrences->stages */
     const int *lanes;                      /* by array->id; 0 for the fewest that keep up */
-    const bool *whole;                     /* by array->id */
+    const bool *whole, *held;              /* by array->id */
     const struct fabric *fabric;
     bool probe;
 };
@@ -35,16 +35,22 @@ enum { MAX_LANES = 1024 };
 struct plan *plan_new(struct arena *arena, const struct recurrences *recurrences,
                       const struct plan_request *request);
 
-/* Return the shortest interval that the streams allow, with "lanes" as in a request. */
-int64_t plan_stream_bound(const struct kernel *kernel, const int *lanes);
+/* Return the shortest interval that the streams allow, with "lanes" and "held" as in a request. */
+int64_t plan_stream_bound(const struct kernel *kernel, const int *lanes, const bool *held);
+
+/* Return the pipeline that checks run-time sizes, which follows the units' own; or NULL. */
+const struct pipeline *plan_admission(const struct plan *plan);
+
+/* Return the log of the length of each unit's queue of sizes. */
+int plan_queue_bits(const struct plan *plan);
 
 struct layout plan_layout(const struct plan *plan, const struct store *store);
 
 /* Return the bits of the running row counts of "ring". */
 int plan_credit_bits(const struct plan *plan, const struct ring *ring);
 
-/* Return the lanes of the stream of an input or an output. */
-int plan_lanes(const struct plan *plan, const struct array *array);
+/* Return the unit that carries an input or an output. */
+const struct unit *plan_stream(const struct plan *plan, const struct array *array);
 
 /* Return the elements of "array" that are buffered. */
 int64_t plan_depth(const struct plan *plan, const struct array *array);

@@ -199,7 +199,8 @@ static void place_actors(const struct schedule *schedule)
         wide worst = WIDE_MIN;
 
         for (int ring = 0; ring < timing->ring_count; ring++)
-            if (timing->flows[ring].ports[forwards ? READER : WRITER].unit == unit)
+            if (timing->flows[ring].ports[forwards ? READER : WRITER].unit == unit &&
+                !timing->flows[ring].held)
                 worst = MAX(worst, lateness(schedule, &timing->flows[ring]));
         if (worst != WIDE_MIN)
             schedule->actors[unit].origin += forwards ? worst : -worst;
@@ -231,14 +232,16 @@ static int64_t round_depth(const struct ring *ring, wide rows)
 struct timing timing_new(struct arena *arena, const struct buffers *buffers,
                          const struct pipeline *pipelines, int64_t interval, const bool *whole)
 {
-    struct timing timing = {buffers->units.len, buffers->rings.len, pipelines,
-                            arena_array(arena, struct flow, buffers->rings.len), interval};
+    struct timing timing = {buffers->units.len, buffers->rings.len,
+                            pipelines,          arena_array(arena, struct flow, buffers->rings.len),
+                            interval,           0};
     struct schedule schedule = {arena, &timing,
                                 arena_array(arena, struct actor, timing.unit_count)};
 
     for (int unit = 0; unit < timing.unit_count; unit++)
         schedule.actors[unit].steps = pipelines[unit].unit.steps;
     vec_each (ring, buffers->rings) {
+        timing.flows[(*ring)->id].held = (*ring)->held;
         for (int end = WRITER; end <= READER; end++) {
             timing.flows[(*ring)->id].ports[end] = port_new(pipelines, *ring, end);
             schedule.actors[(*ring)->units[end]].paced |=
@@ -249,9 +252,10 @@ struct timing timing_new(struct arena *arena, const struct buffers *buffers,
     vec_each (ring, buffers->rings) {
         struct flow *flow = &timing.flows[(*ring)->id];
         int64_t stride = (*ring)->windows[WRITER].stride;
-        wide rows = most_live_rows(&schedule, flow);
+        wide rows = flow->held ? (wide)2 * stride : most_live_rows(&schedule, flow);
 
-        if (whole[(*ring)->array->id] || (has_sized_blocks(buffers) && rows < (wide)2 * stride))
+        if ((whole[(*ring)->array->id] && !flow->held) ||
+            (has_sized_blocks(buffers) && rows < (wide)2 * stride))
             rows += stride;
         flow->depth = round_depth(*ring, rows);
     }

@@ -19,6 +19,7 @@ struct port {
 
 struct flow {
     struct port ports[2]; /* by enum end */
+    bool held;            /* it is no part of the periodic schedule */
     int64_t depth;        /* in rows: a power of two, or a whole number of problems */
 };
 
@@ -27,6 +28,7 @@ struct timing {
     const struct pipeline *pipelines;
     struct flow *flows; /* by ring->id */
     int64_t interval;
+    int64_t admission; /* cycles from a beat of sizes to the first step that has them */
 };
 
 /*

@@ -7,7 +7,7 @@
 
 #include "map/mapping.h"
 
-enum unit_kind { UNIT_SOURCE, UNIT_STAGE, UNIT_SINK };
+enum unit_kind { UNIT_SOURCE, UNIT_STAGE, UNIT_SINK, UNIT_ADMISSION };
 
 struct counter {
     const char *name;
@@ -54,6 +54,7 @@ struct unit {
     enum unit_kind kind;
     const char *name;
     const struct array *array;           /* of a stream */
+    bool held;                           /* one copy of it serves many problems */
     const struct recurrence *recurrence; /* of a stage */
     const struct mapping *mapping;
     int size[2]; /* PEs, or a stream's lanes */
@@ -74,6 +75,9 @@ struct unit stage_unit(struct arena *arena, const struct recurrences *all,
 /* Return the unit that carries an input or an output across its stream. */
 struct unit stream_unit(struct arena *arena, const struct recurrences *all,
                         const struct array *array, int lanes);
+
+/* Return the unit that takes the stream of run-time sizes. */
+struct unit admission_unit(struct arena *arena, const struct recurrences *all);
 
 int64_t stream_beats(const struct array *array, int lanes);
 

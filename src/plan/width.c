@@ -31,6 +31,7 @@ static int demand(const struct plan *plan, const struct unit *unit, const struct
     const struct store *store = node->ref;
 
     switch (node->op) {
+    case OP_ADMIT:
     case OP_PROBE:
     case OP_DIV:
     case OP_MOD:

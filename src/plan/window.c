@@ -49,7 +49,8 @@ static void choose_blocks(struct window *window, const struct unit *unit,
     }
 }
 
-struct window window_of(const struct unit *unit, const struct array *array, int64_t stride)
+struct window window_of(const struct unit *unit, const struct array *array, int64_t stride,
+                        bool at_once)
 {
     struct window window = {.blocks = 1,
                             .length = 1,
@@ -72,7 +73,7 @@ struct window window_of(const struct unit *unit, const struct array *array, int6
         window.writes = touch->writes;
         window.zone = MAX(window.zone, touch->zone);
     }
-    if (range_bits(bounds.rest) > 100 || bounds.denominator > INT32_MAX)
+    if (at_once || range_bits(bounds.rest) > 100 || bounds.denominator > INT32_MAX)
         bounds = whole;
     choose_blocks(&window, unit, &bounds);
     window.denominator = bounds.denominator;

@@ -22,7 +22,9 @@ struct window {
     enum zone zone; /* whose counters time the commits */
 };
 
-struct window window_of(const struct unit *unit, const struct array *array, int64_t stride);
+/* With "at_once", the window is one block of all the rows. */
+struct window window_of(const struct unit *unit, const struct array *array, int64_t stride,
+                        bool at_once);
 
 /* Return the rows that are claimed, or committed, once block "block" is. */
 int64_t window_claim(const struct window *window, int64_t block);

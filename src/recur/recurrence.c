@@ -232,6 +232,17 @@ static struct node *read_back(struct arena *arena, const struct recurrences *all
     return translate_element(&t, array, (struct node **)t.here.dims);
 }
 
+static struct node *requirements(struct arena *arena, const struct recurrences *all)
+{
+    struct translator t = translator_new(arena, all, arena_make(arena, struct stage));
+    struct node *met = node_const(t.graph, 1);
+
+    vec_each (condition, all->facts->kernel->requirements)
+        met = node_both(t.graph, met,
+                        node_truth(t.graph, translate_expr(&t, *condition, &t.here, false)));
+    return met;
+}
+
 /* Translate every stage, writing only the arrays that are "needed". */
 static struct recurrences *translate_kernel(struct arena *arena, const struct facts *facts,
                                             const bool *needed, const enum reading *readings)
@@ -240,6 +251,7 @@ static struct recurrences *translate_kernel(struct arena *arena, const struct fa
     struct recurrences *all = arena_make(arena, struct recurrences);
 
     all->facts = facts;
+    all->required = requirements(arena, all);
     all->arrays = arena_array(arena, struct stored, kernel->arrays.len);
     vec_each (array, kernel->arrays)
         all->arrays[(*array)->id].range = type_range((*array)->type);

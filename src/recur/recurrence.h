@@ -70,6 +70,7 @@ struct recurrences {
     const struct facts *facts;
     VEC(struct recurrence *) stages;  /* those that an output depends on */
     VEC(struct recurrence *) derived; /* transformed copies, which own their sets too */
+    struct node *required;            /* whether run-time sizes meet every `require` */
     struct stored *arrays;            /* by array->id */
 };
 
