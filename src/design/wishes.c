@@ -10,14 +10,11 @@ enum { MAX_SIDE = 1024, MAX_PES = 16384, MAX_STAGES_OF_MULTIPLIER = 8, MAX_TOP_L
 
 /* The first is for no family in particular. */
 static const struct fabric FABRICS[] = {
-    {.name = "any", .budget = 4, .multiplier_stages = 1, .ram_from = 16},
-    {.name = "ice40",
-     .budget = 3,
-     .soft_multipliers = true,
-     .multiplier_stages = 1,
-     .ram_from = 24},
-    {.name = "ecp5", .budget = 3, .multiplier_stages = 1, .ram_from = 12},
-    {.name = "xc7", .budget = 5, .multiplier_stages = 1, .ram_from = 6},
+    {"any", .budget = 4, .multiplier_stages = 1, .local_enables_from = INT32_MAX, .ram_from = 16},
+    {"ice40", .budget = 3, .soft_multipliers = true, .multiplier_stages = 1,
+     .local_enables_from = 32, .ram_from = 24},
+    {"ecp5", .budget = 3, .multiplier_stages = 1, .local_enables_from = 8, .ram_from = 12},
+    {"xc7", .budget = 5, .multiplier_stages = 1, .local_enables_from = INT32_MAX, .ram_from = 6},
 };
 
 /* Return the number that "*text" starts with, and move past it; 0 if there is none or too large. */

@@ -252,11 +252,13 @@ static const struct net *ring_base(struct emitter *emitter, struct region *regio
             net_choice(arena, net_test(arena, now, "==", net_literal(arena, modulus - step, width)),
                        zero, next);
     if (ring->held && own_end(emitter, ring) == READER)
-        scope_update(region->scope,
-                     (struct update){base, next, net_of(arena, emitter->rings[ring->id].takes),
-                                     net_literal(arena, modulus - step, width)});
+        scope_update(region->scope, (struct update){.target = base,
+                                                    next,
+                                                    net_of(arena, emitter->rings[ring->id].takes),
+                                                    net_literal(arena, modulus - step, width)});
     else
-        scope_update(region->scope, (struct update){base, next, net_of(arena, nest->ends), zero});
+        scope_update(region->scope,
+                     (struct update){.target = base, next, net_of(arena, nest->ends), zero});
     return net_bits(arena, base, 0, emitter->widths[node->id]);
 }
 
@@ -318,6 +320,25 @@ void emit_flow_effect(struct emitter *emitter, const struct node *node)
                                  net_unary(arena, "!", net_bits(arena, spare, bits - 1, 1)));
 }
 
+const struct net *emit_region_enable(struct emitter *emitter, struct region *region)
+{
+    struct arena *arena = emitter->arena;
+    struct signal *early = emitter->go;
+
+    if (region->place.zone == ZONE_PE)
+        early = module_port(emitter->pe_module, emitter->go ? "go_i" : "en_i", SIGNAL_INPUT, 1);
+    if (!emitter->go && early)
+        return net_of(arena, early);
+    if (!emitter->go || emitter->regions.len == 1)
+        return emitter->regions.len == 1 ? net_of(arena, emitter->enable)
+                                         : emitter->regions.at[0]->enable;
+
+    struct signal *own = scope_signal(region->scope, "en_q", SIGNAL_REG, 1);
+
+    scope_update(region->scope, (struct update){.target = own, net_of(arena, early), .kept = true});
+    return net_of(arena, own);
+}
+
 void emit_enable(struct emitter *emitter)
 {
     struct arena *arena = emitter->arena;
@@ -329,8 +350,13 @@ void emit_enable(struct emitter *emitter)
                                 net_of(arena, emitter->nests[0].running)));
     if (emitter->may_go) {
         emitter->enable->kind = SIGNAL_REG;
-        scope_update(scope,
-                     (struct update){emitter->enable, emitter->may_go, NULL, net_zeros(arena, 1)});
+        scope_update(scope, (struct update){.target = emitter->go ? emitter->go : emitter->enable,
+                                            emitter->may_go,
+                                            .reset = net_zeros(arena, 1)});
+        if (emitter->go)
+            scope_update(scope, (struct update){.target = emitter->enable,
+                                                net_of(arena, emitter->go),
+                                                .kept = true});
     } else {
         emitter->enable->comment = "a problem that has started never has to wait";
         scope_assign(scope, net_of(arena, emitter->enable), net_literal(arena, 1, 1));

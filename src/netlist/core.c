@@ -126,6 +126,8 @@ struct emitter *emit_unit(const struct plan *plan, int index, struct top *top)
     module->clock = emit_port(emitter, "clk_i", SIGNAL_INPUT, top->module->clock);
     module->reset = emit_port(emitter, "rst_i", SIGNAL_INPUT, top->module->reset);
     emitter->enable = scope_signal(module->body, "en", SIGNAL_WIRE, 1);
+    if (emitter->pipeline->local_enables)
+        emitter->go = scope_signal(module->body, "go_q", SIGNAL_REG, 1);
     if (unit->kind != UNIT_STAGE)
         add_stream_ports(emitter);
     emit_names(emitter);

@@ -14,6 +14,7 @@ struct tap {
 /* A node as one region has it. */
 struct value {
     const struct net *net;
+    const char *stem;
     int nesting;          /* of the operators in "net" */
     VEC(struct tap) taps; /* by delay */
 };
@@ -87,7 +88,8 @@ struct emitter {
     struct signal *sizes;                           /* of the coming problem */
     struct ring_wires *rings;                       /* by ring->id */
     struct nest nests[2];                           /* head and tail */
-    const struct net *may_go;                       /* whether the next cycle is enabled */
+    struct signal *go;        /* "enable" a cycle early, where regions have their own; or NULL */
+    const struct net *may_go; /* whether the next cycle is enabled */
     VEC(struct region *) regions;
     struct scope *pe_scope; /* around each instance of the PE module */
     VEC(struct pe_port) pe_ports;
@@ -144,6 +146,9 @@ const struct net *emit_leaf(struct emitter *emitter, struct region *region,
                             const struct node *node);
 void emit_flow_effect(struct emitter *emitter, const struct node *node);
 void emit_enable(struct emitter *emitter);
+
+/* Return the clock enable of a new region, which in a large array has a register of its own. */
+const struct net *emit_region_enable(struct emitter *emitter, struct region *region);
 
 /* site.c: the ports to a store, and those of a stream. */
 const struct net *emit_read(struct emitter *emitter, struct region *region,

@@ -32,10 +32,11 @@ void emit_pe_begin(struct emitter *emitter, struct region *region)
         module_new(netlist, arena_printf(arena, "%s_%s_pe", netlist->top, emitter->unit->name));
 
     module->clock = module_port(module, "clk_i", SIGNAL_INPUT, 1);
-    region->enable = net_of(arena, module_port(module, "en_i", SIGNAL_INPUT, 1));
+
     region->scope = module->body;
     emitter->pe_module = module;
     emitter->pe_scope = scope_new(emitter->module, NULL);
+    region->enable = emit_region_enable(emitter, region);
 }
 
 static struct signal *add_input(struct emitter *emitter, const struct node *node,
@@ -400,7 +401,8 @@ struct scope *emit_pe_instance(struct emitter *emitter)
     struct instance_item *instance = scope_instance(scope, emitter->pe_module->name, "pe");
 
     instance_connect(scope, instance, "clk_i", net_of(arena, emitter->module->clock));
-    instance_connect(scope, instance, "en_i", emitter->regions.at[0]->enable);
+    instance_connect(scope, instance, emitter->go ? "go_i" : "en_i",
+                     net_of(arena, emitter->go ? emitter->go : emitter->enable));
     if (emitter->pe_module->reset)
         instance_connect(scope, instance, "rst_i", net_of(arena, emitter->module->reset));
     vec_each (port, emitter->pe_ports)

@@ -46,27 +46,36 @@ static const char *identifier(struct arena *arena, const char *hint)
     return text.at;
 }
 
-static bool is_taken(const struct module *module, const char *name)
+static bool is_taken(const name_list *names, const char *name)
 {
-    vec_each (taken, module->names)
+    vec_each (taken, *names)
         if (strcmp(*taken, name) == 0)
             return true;
     return reserved_word(name);
 }
 
-const char *module_name(struct module *module, const char *hint)
+static const char *take_name(struct arena *arena, name_list *names, const char *hint)
 {
-    struct arena *arena = module->netlist->arena;
     const char *stem = identifier(arena, hint), *name = stem;
     size_t length = strlen(stem);
     size_t suffix =
         length > 2 && stem[length - 2] == '_' && strchr("ioq", stem[length - 1]) ? 2 : 0;
 
-    for (int number = 2; is_taken(module, name); number += 1 + number / 16)
+    for (int number = 2; is_taken(names, name); number += 1 + number / 16)
         name = arena_printf(arena, "%.*s_%d%s", (int)(length - suffix), stem, number,
                             stem + length - suffix);
-    vec_push(arena, module->names, name);
+    vec_push(arena, *names, name);
     return name;
+}
+
+const char *module_name(struct module *module, const char *hint)
+{
+    return take_name(module->netlist->arena, &module->names, hint);
+}
+
+const char *module_stem(struct module *module, const char *hint)
+{
+    return take_name(module->netlist->arena, &module->stems, hint);
 }
 
 struct signal *signal_new(struct module *module, const char *hint, enum signal_kind kind, int width)

@@ -37,6 +37,9 @@ void emit_names(struct emitter *emitter)
     for (int at = live->len - 1; at >= 0; at--) {
         const struct node *node = live->at[at];
         const char *own = node->name ? node->name : test_name(arena, node);
+        if (node->place.zone == ZONE_TAIL && (node->op == OP_COUNTER || node->op == OP_LAST))
+            own = arena_printf(arena, "tail %s", own);
+
         const char *owner = own ? own : owners[node->id] ? owners[node->id] : emitter->unit->name;
 
         emitter->names[node->id] =

@@ -57,6 +57,7 @@ struct instance_item {
 struct update {
     struct signal *target;
     const struct net *value, *enable, *reset;
+    bool kept; /* synthesis must not merge it with its twins */
 };
 
 enum item_kind {
@@ -95,6 +96,8 @@ struct table {
     int pitch, index_bits;
 };
 
+typedef VEC(const char *) name_list;
+
 struct module {
     struct netlist *netlist;
     const char *name;
@@ -103,7 +106,7 @@ struct module {
     VEC(struct table) tables;
     struct scope *body;
     struct signal *clock, *reset;
-    VEC(const char *) names; /* those taken */
+    name_list names, stems; /* those taken */
 };
 
 struct netlist {
@@ -117,6 +120,9 @@ struct module *module_new(struct netlist *netlist, const char *name);
 
 /* Return an identifier like "hint" that nothing else in the module has. */
 const char *module_name(struct module *module, const char *hint);
+
+/* Likewise, but unlike the other stems only: the start of several related names. */
+const char *module_stem(struct module *module, const char *hint);
 
 /* Return a signal that is not declared yet. */
 struct signal *signal_new(struct module *module, const char *hint, enum signal_kind kind,

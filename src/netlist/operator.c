@@ -137,6 +137,8 @@ static const struct net *binary(const struct operation *op)
 
     const struct net *b = arg(op, 1, width);
 
+    if (node->op == OP_ADD && b->kind == NET_LITERAL && b->value == 0)
+        return a;
     if (node->op == OP_JOIN)
         return net_join(op->arena, a, b);
     if (node->op == OP_SUB && node_is(node->args[0], 0))

@@ -25,8 +25,7 @@ struct region *region_at(struct emitter *emitter, struct place place)
         return region;
     }
     region->scope = scope_new(emitter->module, NULL);
-    region->enable = region == emitter->regions.at[0] ? net_of(emitter->arena, emitter->enable)
-                                                      : emitter->regions.at[0]->enable;
+    region->enable = emit_region_enable(emitter, region);
     for (int a = 0; a < 2; a++)
         if (place.stride[a])
             region->lane[a] = emit_genvar(emitter, a);
@@ -77,6 +76,16 @@ void region_define(struct emitter *emitter, struct region *region, const struct 
     emitter->nesting = outer;
 }
 
+/* Return the name that all of a value's signals start with, and no other value's. */
+static const char *stem(struct emitter *emitter, struct region *region, const struct node *node)
+{
+    struct value *value = &region->values[node->id];
+
+    if (!value->stem)
+        value->stem = module_stem(region->scope->module, emitter->names[node->id]);
+    return value->stem;
+}
+
 /* Return the signal that holds "node" as soon as it is ready. */
 static struct signal *undelayed(struct emitter *emitter, struct region *region,
                                 const struct node *node)
@@ -89,7 +98,7 @@ static struct signal *undelayed(struct emitter *emitter, struct region *region,
     if (net->kind == NET_SIGNAL && net->signal->is_signed == is_signed)
         return net->signal;
 
-    struct signal *wire = scope_wire(region->scope, emitter->names[node->id], net);
+    struct signal *wire = scope_wire(region->scope, stem(emitter, region, node), net);
 
     wire->is_signed = is_signed;
     return wire;
@@ -109,9 +118,9 @@ static struct tap *find_tap(struct emitter *emitter, struct region *region, cons
         tap.signal = undelayed(emitter, region, node);
     } else {
         const char *name = arena_printf(emitter->arena, delay == 1 ? "%s_q" : "%s_q%lld",
-                                        emitter->names[node->id], (long long)delay);
+                                        stem(emitter, region, node), (long long)delay);
 
-        tap.signal = scope_signal(region->scope, name, SIGNAL_REG, emitter->widths[node->id]);
+        tap.signal = signal_new(region->scope->module, name, SIGNAL_REG, emitter->widths[node->id]);
         tap.signal->is_signed = node->range.lo < 0;
     }
 
@@ -253,12 +262,16 @@ static void finish_value(struct emitter *emitter, struct region *region, const s
 
         struct tap *tap = &value->taps.at[k];
 
+        if (gap > 0)
+            vec_push(arena, region->scope->declared, tap->signal);
         if (gap > MAX_INLINE_DELAY) {
             tap->signal->kind = SIGNAL_WIRE;
             region_delay(emitter, region->scope, region->enable, from, net_of(arena, tap->signal),
                          net_integer(arena, gap), clear);
         } else if (gap > 0) {
-            scope_update(region->scope, (struct update){tap->signal, from, region->enable,
+            scope_update(region->scope, (struct update){.target = tap->signal,
+                                                        from,
+                                                        region->enable,
                                                         clear ? net_zeros(arena, width) : NULL});
         }
         from = net_bits(arena, tap->signal, 0, width);

@@ -67,7 +67,7 @@ static struct site_wires *drive_address(struct emitter *emitter, struct region *
                          SIGNAL_WIRE, 1);
         scope_assign(region_control(emitter, ZONE_HEAD)->scope,
                      net_of(arena, emit_port(emitter, "en_o", SIGNAL_OUTPUT, emitter->enable_wire)),
-                     region->enable);
+                     net_of(arena, emitter->enable));
     }
     wires->enable = emitter->enable_wire;
     drive_lanes(emitter, region, store, "address", address ? address : net_zeros(arena, 1),

@@ -77,8 +77,9 @@ const struct net *emit_size(struct emitter *emitter, struct region *region, cons
 
     struct signal *kept = scope_signal(region->scope, node->name, SIGNAL_REG, width);
 
-    scope_update(region->scope,
-                 (struct update){kept, coming, net_of(arena, emitter->nests[0].starts), NULL});
+    scope_update(
+        region->scope,
+        (struct update){.target = kept, coming, net_of(arena, emitter->nests[0].starts), NULL});
     return net_of(arena, kept);
 }
 
@@ -104,7 +105,8 @@ void emit_admit(struct emitter *emitter, struct region *region, const struct nod
     scope_assign(scope, net_of(arena, emit_port(emitter, "error_o", SIGNAL_OUTPUT, top->error)),
                  net_of(arena, failed));
     scope_update(scope,
-                 (struct update){failed, net_literal(arena, 1, 1),
+                 (struct update){.target = failed,
+                                 net_literal(arena, 1, 1),
                                  net_binary(arena, offered, "&&", net_unary(arena, "!", legal)),
                                  net_zeros(arena, 1)});
 }

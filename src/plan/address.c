@@ -131,8 +131,7 @@ static void add_flow_control(struct unit *unit, const struct ring *ring, enum en
     struct node *effect = window_effect(&ring->windows[end], unit, op, ring);
 
     node_named(effect->args[0], "block ends");
-    node_named(effect->args[1], arena_printf(unit->graph->arena, "%s %s", ring->name,
-                                             op == OP_CLAIM ? "needed" : "finished"));
+    node_named(effect->args[1], op == OP_CLAIM ? "rows needed" : "rows finished");
     node_named(effect->args[2], "ends");
     add_effect(unit, effect);
 }

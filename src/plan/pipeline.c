@@ -268,7 +268,7 @@ static void schedule(struct pipeline *pipeline, const struct fabric *fabric)
 
             pipeline->last_effect = MAX(pipeline->last_effect, at);
             if (op == OP_CLAIM)
-                scheduler.first_access = MAX(scheduler.first_access, at + CLAIM_LAG);
+                scheduler.first_access = MAX(scheduler.first_access, at + pipeline->claim_lag);
         }
     }
 }
@@ -322,6 +322,10 @@ struct pipeline pipeline_new(struct arena *arena, const struct unit *unit,
     struct rewrite lower = lower_arithmetic(arena, &soft);
     struct pipeline pipeline = {.unit = unit_rewritten(unit, &lower)};
 
+    vec_each (effect, unit->effects)
+        pipeline.local_enables |= (*effect)->op == OP_CLAIM && unit->kind == UNIT_STAGE &&
+                                  unit->size[0] * unit->size[1] >= fabric->local_enables_from;
+    pipeline.claim_lag = 2 + pipeline.local_enables;
     pipeline.live = unit_live_nodes(&pipeline.unit);
     pipeline.slots = arena_array(arena, struct slot, pipeline.unit.graph->nodes.len);
     schedule(&pipeline, fabric);

@@ -10,11 +10,9 @@ struct fabric {
     int budget;            /* logic per cycle; a 16-bit adder counts 2, and a multiplexer 1 */
     bool soft_multipliers; /* it has no DSP blocks */
     int multiplier_stages;
-    int ram_from; /* delay lines of this many words go into RAM */
+    int local_enables_from; /* arrays of this many PEs have an enable register in each */
+    int ram_from;           /* delay lines of this many words go into RAM */
 };
-
-/* A claim stops its unit this many cycles after it is made. */
-enum { CLAIM_LAG = 2 };
 
 struct slot {
     int64_t at;    /* when it takes its arguments */
@@ -28,6 +26,8 @@ struct pipeline {
     struct slot *slots;  /* by node->id */
     int64_t tail_offset; /* of the second copy of the counters */
     int64_t last_effect;
+    bool local_enables; /* each PE and lane registers the enable again */
+    int claim_lag;      /* a claim stops the unit this many cycles after it is made */
 };
 
 struct pipeline pipeline_new(struct arena *arena, const struct unit *unit,

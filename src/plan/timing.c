@@ -29,7 +29,7 @@ int64_t timing_first_rows(const struct pipeline *pipeline, const struct ring *ri
     int64_t block = window->blocks - 1;
 
     if (claim) {
-        int64_t steps = pipeline->last_effect - pipeline->slots[claim->id].at - CLAIM_LAG;
+        int64_t steps = pipeline->last_effect - pipeline->slots[claim->id].at - pipeline->claim_lag;
 
         block = MIN(block, MAX(0, steps) / window->least_length);
     }
@@ -74,7 +74,8 @@ static wide claim_cycle(const struct schedule *schedule, const struct port *port
 {
     if (window_claim(port->window, block) <= port->first)
         return cycle_at(schedule, port->unit, 0) - 2;
-    return cycle_at(schedule, port->unit, block * port->window->length + port->claim_at);
+    return cycle_at(schedule, port->unit, block * port->window->length + port->claim_at) -
+           schedule->timing->pipelines[port->unit].local_enables;
 }
 
 static bool is_sampled(const struct port *port)

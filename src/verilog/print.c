@@ -9,7 +9,7 @@ struct printer {
     struct text text;
     const struct module *module;
     int depth;
-    bool generating;
+    bool generating, listing;
     bool spaced; /* the last line was empty, or opened a block */
 };
 
@@ -40,7 +40,8 @@ __attribute__((format(printf, 2, 3))) static void put(struct printer *printer, c
     const char *line = arena_vprintf(printer->text.arena, format, args);
 
     va_end(args);
-    for (int indent = 4 * printer->depth; *line; indent = 4 * printer->depth + 4) {
+    for (int indent = 4 * printer->depth; *line;
+         indent = 4 * (printer->depth + !printer->listing)) {
         size_t length =
             strstr(line, "//") ? strlen(line) : break_point(line, COLUMNS - MIN(indent, 40));
 
@@ -140,18 +141,20 @@ static void put_instance(struct printer *printer, const struct instance_item *in
     else
         put(printer, "%s %s (", instance->module, instance->name);
     printer->depth++;
+    printer->listing = few;
     if (few)
         put(printer, "%s);", bindings(printer, instance->ports.at, instance->ports.len));
     for (int k = 0; k < instance->ports.len && !few; k++)
         put(printer, "%s%s", bindings(printer, &instance->ports.at[k], 1),
             k + 1 < instance->ports.len ? "," : ");");
+    printer->listing = false;
     printer->depth--;
     space(printer);
 }
 
 static bool is_same_block(const struct update *a, const struct update *b)
 {
-    return a->enable == b->enable && !a->reset == !b->reset;
+    return a->enable == b->enable && a->kept == b->kept && !a->reset == !b->reset;
 }
 
 static void put_assignments(struct printer *printer, const struct scope *scope,
@@ -174,7 +177,8 @@ static void put_always(struct printer *printer, const struct scope *scope,
                                       : "";
 
     space(printer);
-    put(printer, "always @(posedge %s)", printer->module->clock->name);
+    put(printer, "%salways @(posedge %s)", first->kept ? "(* keep *) " : "",
+        printer->module->clock->name);
     printer->depth++;
     if (first->reset) {
         put(printer, "if (%s) begin", printer->module->reset->name);
