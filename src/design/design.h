@@ -22,6 +22,7 @@ struct design_stage {
     int index_count;
     int64_t space[2][MAX_INDICES];
     int64_t span;
+    const char *schedule; /* the mapping in words: lines that each end in a newline */
 };
 
 struct design_file {

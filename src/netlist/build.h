@@ -11,7 +11,7 @@ struct unit_modules {
 };
 
 /* Return the netlist of "plan", and fill in "modules" for each of its pipelines. */
-struct netlist *netlist_build(struct arena *arena, const struct plan *plan, const char *top,
+struct netlist *netlist_build(struct arena *arena, const struct plan *plan, const char *name,
                               struct unit_modules *modules);
 
 #endif

@@ -177,7 +177,8 @@ void emit_pe_outputs(struct emitter *emitter);
 const struct net *emit_position(struct emitter *emitter, struct region *region,
                                 const struct node *node);
 const struct net *emit_feed(struct emitter *emitter, const struct node *node);
-const struct net *emit_link(struct emitter *emitter, struct region *pe, const struct node *node);
+const struct net *emit_link(struct emitter *emitter, struct region *region,
+                            const struct node *node);
 const struct net *emit_gather(struct emitter *emitter, struct region *region,
                               const struct node *node);
 void emit_probe(struct emitter *emitter, struct region *pe, const struct node *node);

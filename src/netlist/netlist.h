@@ -11,9 +11,10 @@ struct signal {
     enum signal_kind kind;
     int width;
     bool is_signed;
-    int count;                       /* above 0 for an array of wires */
-    const char *comment, *attribute; /* or NULL */
-    bool *read;                      /* by bit */
+    int count;             /* above 0 for an array of wires */
+    const char *comment;   /* or NULL */
+    const char *attribute; /* of a port: one to a line; or NULL */
+    bool *read;            /* by bit */
 };
 
 enum net_kind {

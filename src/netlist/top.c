@@ -1,13 +1,46 @@
 /* The top module: the streams, the units, and the stores between them. */
 #include "netlist/build.h"
 
+#include "base/text.h"
 #include "netlist/emitter.h"
+
+#include <ctype.h>
+#include <string.h>
 
 static struct signal *stream_port(struct module *module, const char *stream, const char *signal,
                                   bool is_input, int width)
 {
-    return module_port(module, arena_printf(module->netlist->arena, "%s_%s", stream, signal),
-                       is_input ? SIGNAL_INPUT : SIGNAL_OUTPUT, width);
+    struct arena *arena = module->netlist->arena;
+    struct signal *port = module_port(module, arena_printf(arena, "%s_%s", stream, signal),
+                                      is_input ? SIGNAL_INPUT : SIGNAL_OUTPUT, width);
+    char *role = arena_printf(arena, "%s", signal);
+
+    for (char *at = role; *at; at++)
+        *at = (char)toupper((unsigned char)*at);
+    port->attribute = arena_printf(
+        arena, "X_INTERFACE_INFO = \"xilinx.com:interface:axis:1.0 %s %s\"", stream, role);
+    return port;
+}
+
+/* Tell Vivado's block designer which streams the clock and the reset belong to. */
+static void describe_clock(struct module *module, struct signal *resetn)
+{
+    struct text streams = text_new(module->netlist->arena);
+
+    vec_each (port, module->ports) {
+        const char *last = strrchr((*port)->name, '_');
+
+        if (last && strcmp(last, "_tdata") == 0)
+            text_printf(&streams, "%s%.*s", streams.len ? ":" : "", (int)(last - (*port)->name),
+                        (*port)->name);
+    }
+    module->clock->attribute =
+        arena_printf(streams.arena,
+                     "X_INTERFACE_INFO = \"xilinx.com:signal:clock:1.0 aclk CLK\"\n"
+                     "X_INTERFACE_PARAMETER = \"ASSOCIATED_BUSIF %s, ASSOCIATED_RESET aresetn\"",
+                     streams.at);
+    resetn->attribute = "X_INTERFACE_INFO = \"xilinx.com:signal:reset:1.0 aresetn RST\"\n"
+                        "X_INTERFACE_PARAMETER = \"POLARITY ACTIVE_LOW\"";
 }
 
 static struct stream_ports add_stream(struct module *module, const struct unit *unit, int bits)
@@ -87,6 +120,7 @@ struct netlist *netlist_build(struct arena *arena, const struct plan *plan, cons
     struct signal *resetn = module_port(module, "aresetn", SIGNAL_INPUT, 1);
 
     add_streams(plan, &top);
+    describe_clock(module, resetn);
     module->reset = scope_wire(module->body, "rst", net_unary(arena, "!", net_of(arena, resetn)));
     add_rings(plan, &top);
     for (int k = 0; k < plan->unit_count + (plan_admission(plan) != NULL); k++) {

@@ -21,7 +21,7 @@ static struct node *ring_base(struct graph *graph, const struct ring *ring, enum
         node_make(graph, (struct node){.op = OP_BASE,
                                        .range = {0, UINT32_MAX},
                                        .ref = ring,
-                                       .place = {ring->held ? ZONE_HEAD : zone},
+                                       .place = {.zone = ring->held ? ZONE_HEAD : zone},
                                        .name = arena_printf(graph->arena, "%s base", ring->name)});
 
     return node_with(graph, OP_MUL, base, stride & -stride);
@@ -111,7 +111,8 @@ static void add_release(struct unit *unit, const struct ring *ring)
 {
     struct graph *graph = unit->graph;
     struct node *fresh = node_make(
-        graph, (struct node){.op = OP_FRESH, .range = {0, 1}, .ref = ring, .place = {ZONE_HEAD}});
+        graph,
+        (struct node){.op = OP_FRESH, .range = {0, 1}, .ref = ring, .place = {.zone = ZONE_HEAD}});
     struct node *args[] = {node_both(graph, unit_active(unit, ZONE_HEAD), fresh),
                            node_const(graph, 0), node_const(graph, 1)};
 
@@ -123,7 +124,7 @@ static void add_release(struct unit *unit, const struct ring *ring)
                                                     .ref = ring,
                                                     .arg_count = 3,
                                                     .args = args,
-                                                    .place = {ZONE_HEAD}}));
+                                                    .place = {.zone = ZONE_HEAD}}));
 }
 
 static void add_flow_control(struct unit *unit, const struct ring *ring, enum end end, enum op op)

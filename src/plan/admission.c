@@ -26,7 +26,7 @@ struct unit admission_unit(struct arena *arena, const struct recurrences *all)
                                                            .range = {0, UINT32_MAX},
                                                            .value = k,
                                                            .uses = USES_DATA,
-                                                           .place = {ZONE_HEAD},
+                                                           .place = {.zone = ZONE_HEAD},
                                                            .name = kernel->sizes.at[k].name});
 
         fits = node_both(graph, fits, node_within(graph, word, 1, kernel->sizes.at[k].max));
@@ -38,7 +38,7 @@ struct unit admission_unit(struct arena *arena, const struct recurrences *all)
     struct node *admit = node_make(graph, (struct node){.op = OP_ADMIT,
                                                         .arg_count = 2 + kernel->sizes.len,
                                                         .args = args,
-                                                        .place = {ZONE_HEAD}});
+                                                        .place = {.zone = ZONE_HEAD}});
 
     vec_push(arena, unit.effects, admit);
     return unit;

@@ -56,7 +56,7 @@ static struct node *feed_with(const struct unit *unit, struct node *value, const
                                                 .ref = feed,
                                                 .arg_count = 1,
                                                 .args = &value,
-                                                .place = {ZONE_PE},
+                                                .place = {.zone = ZONE_PE},
                                                 .name = value->name});
 }
 

@@ -76,9 +76,10 @@ static void add_probe(struct builder *builder, const struct kernel *kernel)
     for (int k = 0; k < 3 + count; k++)
         args[k] = rewrite_node(&builder->in_pe, args[k]);
 
-    struct node *probe = node_make(
-        graph,
-        (struct node){.op = OP_PROBE, .arg_count = 3 + count, .args = args, .place = {ZONE_PE}});
+    struct node *probe = node_make(graph, (struct node){.op = OP_PROBE,
+                                                        .arg_count = 3 + count,
+                                                        .args = args,
+                                                        .place = {.zone = ZONE_PE}});
 
     vec_push(graph->arena, unit->effects, probe);
 }

@@ -133,10 +133,11 @@ void unit_vary_trip(struct unit *unit, int level, struct node *limit, int64_t le
     struct range range = {counter->least_trip - 1, counter->trip - 1};
 
     counter->next_limit = node_assume(graph, limit, range);
-    counter->limit = node_make(
-        graph,
-        (struct node){
-            .op = OP_LIMIT, .range = range, .value = level, .place = {ZONE_HEAD}, .name = name});
+    counter->limit = node_make(graph, (struct node){.op = OP_LIMIT,
+                                                    .range = range,
+                                                    .value = level,
+                                                    .place = {.zone = ZONE_HEAD},
+                                                    .name = name});
 }
 
 struct node *unit_instance_rule(struct rewrite *rewrite, struct node *node)

@@ -160,5 +160,6 @@ struct node *window_effect(const struct window *window, const struct unit *unit,
 
     return node_make(
         unit->graph,
-        (struct node){.op = op, .ref = ring, .arg_count = 3, .args = args, .place = {zone}});
+        (struct node){
+            .op = op, .ref = ring, .arg_count = 3, .args = args, .place = {.zone = zone}});
 }

@@ -337,7 +337,9 @@ static void put_ports(struct printer *printer)
     enter(printer);
     vec_each (port, module->ports) {
         if ((*port)->attribute)
-            put(printer, "(* %s *)", (*port)->attribute);
+            text_printf(
+                &printer->text, "    (* %s *)\n",
+                text_replace(printer->text.arena, (*port)->attribute, "\n", " *)\n    (* "));
         put(printer, "%s wire %-*s%s%s%s", (*port)->kind == SIGNAL_INPUT ? "input " : "output",
             widest, shape(printer, *port), (*port)->name,
             port + 1 < module->ports.at + module->ports.len ? "," : "", remark(printer, *port));
