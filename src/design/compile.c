@@ -7,7 +7,8 @@
 
 #include <string.h>
 
-static struct design_stage stage_of(const struct unit *unit, const struct unit_modules *modules)
+static struct design_stage stage_of(struct arena *arena, const struct unit *unit,
+                                    const struct unit_modules *modules)
 {
     const struct mapping *mapping = unit->mapping;
     struct design_stage stage = {.name = unit->name,
@@ -17,7 +18,8 @@ static struct design_stage stage_of(const struct unit *unit, const struct unit_m
                                  .array = {unit->size[0], unit->size[1]},
                                  .pes = mapping_pes(mapping),
                                  .index_count = unit->recurrence->index_count,
-                                 .span = mapping_span(mapping, unit->recurrence)};
+                                 .span = mapping_span(mapping, unit->recurrence),
+                                 .schedule = header_of_mapping(arena, mapping)};
 
     for (int a = 0, sign; a < mapping->axis_count; a++)
         memcpy(stage.space[a], mapping_space_row(mapping, a, &sign).at, sizeof stage.space[a]);
@@ -40,7 +42,7 @@ static void summarise(struct arena *arena, struct design *design, const struct p
 
         if (unit->kind != UNIT_STAGE)
             continue;
-        vec_push(arena, design->stages, stage_of(unit, &modules[k]));
+        vec_push(arena, design->stages, stage_of(arena, unit, &modules[k]));
         design->pes += mapping_pes(unit->mapping);
         design->points = (int64_t)MIN((wide)design->points + unit->recurrence->points, INT64_MAX);
     }

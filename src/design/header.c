@@ -145,6 +145,21 @@ static void add_flow(struct text *text, const char *what, const char *names)
         text_printf(text, "%s: %s.\n", what, names);
 }
 
+const char *header_of_mapping(struct arena *arena, const struct mapping *mapping)
+{
+    struct description words = mapping_describe(arena, mapping);
+    struct text text = text_new(arena);
+
+    text_printf(&text, "Each PE of the %s array runs the counters [%s], with\n\n", words.array,
+                words.nest);
+    quote(&text, "  ", words.placement, strlen(words.placement));
+    text_printf(&text, "  cycle = %s\n\n", words.time);
+    add_flow(&text, "Staying in a PE", words.stays);
+    add_flow(&text, "Moving through the array", words.moves);
+    add_flow(&text, "With a port for each PE", words.streams);
+    return text.at;
+}
+
 const char *header_of_unit(struct arena *arena, const struct pipeline *pipeline)
 {
     const struct unit *unit = &pipeline->unit;
@@ -159,16 +174,10 @@ const char *header_of_unit(struct arena *arena, const struct pipeline *pipeline)
         return arena_printf(arena, "Reads %s from its buffers and sends it in row-major order.",
                             unit->name);
 
-    struct description words = mapping_describe(arena, unit->mapping);
-
-    text_printf(&text, "The controller and the %s PEs of stage %s.\n\n", words.array, unit->name);
+    text_printf(&text, "The controller and the %d PEs of stage %s.\n\n", mapping_pes(unit->mapping),
+                unit->name);
     quote_stage(&text, unit->recurrence->stage);
-    text_printf(&text, "\nEvery PE runs the counters [%s], and so has the point\n\n", words.nest);
-    quote(&text, "  ", words.placement, strlen(words.placement));
-    text_printf(&text, "  cycle = %s\n\n", words.time);
-    add_flow(&text, "Staying in a PE", words.stays);
-    add_flow(&text, "Moving through the array", words.moves);
-    add_flow(&text, "With a port for each PE", words.streams);
+    text_printf(&text, "\n%s", header_of_mapping(arena, unit->mapping));
     text_printf(&text,
                 "A problem takes %lld enabled cycles, and its last result follows %lld later.",
                 (long long)unit->steps, (long long)pipeline->last_effect);

@@ -6,6 +6,7 @@
 
 const char *header_of_top(struct arena *arena, const struct selection *selection,
                           const struct design *design);
+const char *header_of_mapping(struct arena *arena, const struct mapping *mapping);
 const char *header_of_unit(struct arena *arena, const struct pipeline *pipeline);
 const char *header_of_pe(struct arena *arena, const struct pipeline *pipeline);
 

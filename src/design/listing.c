@@ -11,12 +11,12 @@
 
 static const struct column {
     const char *key, *title;
-} COLUMNS[] = {{"mapping", "#"},           {"allocation", "space"},  {"schedule", "time"},
-               {"shape", "array"},         {"pes", "PEs"},           {"partition", "partition"},
-               {"nest", "nest"},           {"skew", "skew"},         {"stays", "stays"},
-               {"moves", "moves"},         {"streams", "per PE"},    {"span", "span"},
-               {"interval", "interval"},   {"utilization", "util"},  {"multipliers", "mults"},
-               {"registers", "registers"}, {"ram_bits", "RAM bits"}, {"lanes", "lanes"}};
+} COLUMNS[] = {
+    {"mapping", "#"},         {"allocation", "space"},    {"schedule", "time"},  {"shape", "array"},
+    {"pes", "PEs"},           {"partition", "partition"}, {"nest", "nest"},      {"skew", "skew"},
+    {"stays", "stays"},       {"moves", "moves"},         {"streams", "per PE"}, {"span", "span"},
+    {"interval", "interval"}, {"utilization", "util"},    {"dsps", "DSPs"},      {"luts", "LUTs"},
+    {"ffs", "registers"},     {"ram_bits", "RAM bits"},   {"lanes", "lanes"}};
 
 enum { COLUMN_COUNT = sizeof COLUMNS / sizeof *COLUMNS };
 
@@ -62,16 +62,16 @@ static json_t *row_json(const struct selection *selection, int stage, int row)
     struct usage usage = plan_usage(arena, plan);
     double capacity = (double)mapping_pes(mapping) * (double)plan->timing.interval;
     json_t *json = json_pack(
-        "{si so ss ss si ss ss ss ss ss ss ss sI sI sI sf sI sI sI so}", "mapping", row + 1,
+        "{si so ss ss si ss ss ss ss ss ss ss sI sI sI sf sI sI sI sI so}", "mapping", row + 1,
         "space", space_json(mapping), "allocation", words.space, "shape", words.array, "pes",
         mapping_pes(mapping), "partition", words.partition, "nest", words.nest, "skew", words.skew,
         "time", words.time, "stays", words.stays, "moves", words.moves, "streams", words.streams,
         "span", (json_int_t)mapping_span(mapping, recurrence), "interval",
         (json_int_t)plan->timing.interval, "latency",
         (json_int_t)timing_latency(arena, &plan->timing), "utilization",
-        (double)recurrence->points / capacity, "multipliers", (json_int_t)usage.multipliers,
-        "registers", (json_int_t)usage.registers, "ram_bits", (json_int_t)usage.ram_bits, "lanes",
-        lanes_json(plan));
+        (double)recurrence->points / capacity, "dsps", (json_int_t)usage.dsps, "luts",
+        (json_int_t)usage.luts, "ffs", (json_int_t)usage.flip_flops, "ram_bits",
+        (json_int_t)usage.ram_bits, "lanes", lanes_json(plan));
 
     if (mapping->outline) {
         json_object_set_new(

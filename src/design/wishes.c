@@ -8,15 +8,6 @@
 
 enum { MAX_SIDE = 1024, MAX_PES = 16384, MAX_STAGES_OF_MULTIPLIER = 8, MAX_TOP_LENGTH = 64 };
 
-/* The first is for no family in particular. */
-static const struct fabric FABRICS[] = {
-    {"any", .budget = 4, .multiplier_stages = 1, .local_enables_from = INT32_MAX, .ram_from = 16},
-    {"ice40", .budget = 3, .soft_multipliers = true, .multiplier_stages = 1,
-     .local_enables_from = 32, .ram_from = 24},
-    {"ecp5", .budget = 3, .multiplier_stages = 1, .local_enables_from = 8, .ram_from = 12},
-    {"xc7", .budget = 5, .multiplier_stages = 1, .local_enables_from = INT32_MAX, .ram_from = 6},
-};
-
 /* Return the number that "*text" starts with, and move past it; 0 if there is none or too large. */
 static int take_number(const char **text, int most)
 {
@@ -222,13 +213,13 @@ static void read_holds(struct arena *arena, struct wishes *wishes, const struct 
 
 static struct fabric read_fabric(const struct choices *choices)
 {
-    struct fabric fabric = FABRICS[0];
+    const struct fabric *family = fabric_find(choices->target);
 
-    for (size_t k = 1; choices->target && k < sizeof FABRICS / sizeof *FABRICS; k++)
-        if (strcmp(FABRICS[k].name, choices->target) == 0)
-            fabric = FABRICS[k];
-    if (choices->target && fabric.name == FABRICS[0].name)
+    if (!family)
         diag_fail(EXIT_BAD_USAGE, "--target takes ice40, ecp5 or xc7, not '%s'", choices->target);
+
+    struct fabric fabric = *family;
+
     if (choices->pipeline)
         fabric.multiplier_stages =
             whole_number("--pipeline", choices->pipeline, MAX_STAGES_OF_MULTIPLIER);

@@ -144,6 +144,13 @@ const struct net *emit_operator(struct emitter *emitter, struct region *region,
 void emit_counters(struct emitter *emitter);
 const struct net *emit_leaf(struct emitter *emitter, struct region *region,
                             const struct node *node);
+
+/* credit.c */
+
+/* Return whether all of the unit's rings let a problem start; NULL if it has none. */
+const struct net *emit_rings_ready(struct emitter *emitter, struct scope *scope);
+const struct net *emit_ring_base(struct emitter *emitter, struct region *region,
+                                 const struct node *node, const struct nest *nest);
 void emit_flow_effect(struct emitter *emitter, const struct node *node);
 void emit_enable(struct emitter *emitter);
 

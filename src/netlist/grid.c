@@ -104,7 +104,7 @@ struct chains {
 
 static struct chains chains_of(const struct unit *unit, const struct node *feed)
 {
-    struct place from = feed->args[0]->place;
+    struct place from = feed_place(feed);
     struct chains chains = {.axis = unit->size[1] > 1 && from.stride[1] != 1};
 
     chains.length = from.stride[chains.axis] ? from.stride[chains.axis] : unit->size[chains.axis];
@@ -132,7 +132,7 @@ static void feed_edge(struct emitter *emitter, const struct node *node, struct c
 {
     struct arena *arena = emitter->arena;
     const int64_t *skew = emitter->unit->skew;
-    struct place place = node->args[0]->place;
+    struct place place = feed_place(node);
 
     place.stride[!chains.axis] = 1;
 

@@ -130,6 +130,8 @@ static struct node *load(struct builder *builder, struct node *value, const stru
         turn = node_binary(graph, OP_SUB, node_const(graph, last), turn);
     *how = *unit->in_step;
     how->hop[axis] += reversed ? burst->length : -burst->length;
+    how->stride[axis] = burst->segment;
+    how->stride[!axis] = 1;
     how->lead = reversed ? last * burst->length : 0;
     positions[axis] =
         node_add_scaled(graph, turn, burst->segment, unit_position(unit, axis, burst->segment));

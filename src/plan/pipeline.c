@@ -318,7 +318,7 @@ static void arrive_late(struct pipeline *pipeline)
 struct pipeline pipeline_new(struct arena *arena, const struct unit *unit,
                              const struct fabric *fabric)
 {
-    bool soft = fabric->soft_multipliers;
+    bool soft = fabric->dsp_bits == 0;
     struct rewrite lower = lower_arithmetic(arena, &soft);
     struct pipeline pipeline = {.unit = unit_rewritten(unit, &lower)};
 

@@ -3,16 +3,7 @@
 #define SYSTOLE_PLAN_PIPELINE_H
 
 #include "plan/buffer.h"
-
-/* What suits an FPGA family. */
-struct fabric {
-    const char *name;
-    int budget;            /* logic per cycle; a 16-bit adder counts 2, and a multiplexer 1 */
-    bool soft_multipliers; /* it has no DSP blocks */
-    int multiplier_stages;
-    int local_enables_from; /* arrays of this many PEs have an enable register in each */
-    int ram_from;           /* delay lines of this many words go into RAM */
-};
+#include "plan/fabric.h"
 
 struct slot {
     int64_t at;    /* when it takes its arguments */

@@ -26,7 +26,7 @@ static void build(struct builder *builder, struct arena *arena, const struct ker
     struct feed *in_step = arena_make(arena, struct feed);
     unsigned flexible = mapping_flexible_levels(mapping, recurrence);
 
-    *in_step = (struct feed){{mapping->axes[0].skew, mapping->axes[1].skew}, 0};
+    *in_step = (struct feed){.hop = {mapping->axes[0].skew, mapping->axes[1].skew}};
     *unit = (struct unit){.kind = UNIT_STAGE,
                           .name = recurrence->stage->name,
                           .recurrence = recurrence,

@@ -69,6 +69,13 @@ int unit_lanes(const struct unit *unit, struct place place, int a)
     return place.stride[a] ? (unit->size[a] - 1) / place.stride[a] + 1 : 1;
 }
 
+struct place feed_place(const struct node *feed)
+{
+    const int *stride = ((const struct feed *)feed->ref)->stride;
+
+    return place_join(feed->args[0]->place, (struct place){ZONE_HEAD, {stride[0], stride[1]}});
+}
+
 struct node *unit_counter(const struct unit *unit, int level, enum zone zone)
 {
     return node_make(unit->graph, (struct node){.op = OP_COUNTER,

@@ -30,6 +30,7 @@ struct link {
 struct feed {
     int64_t hop[2];
     int64_t lead;
+    int stride[2]; /* of the lanes of a load; else 0, and the value's own place decides */
 };
 
 /*
@@ -92,6 +93,9 @@ nodes unit_live_nodes(const struct unit *unit);
 
 /* Return how many copies of a value at "place" there are along axis "a". */
 int unit_lanes(const struct unit *unit, struct place place, int a);
+
+/* Return the place of the lanes that an OP_FEED starts from. */
+struct place feed_place(const struct node *feed);
 
 /* Leaves. */
 struct node *unit_counter(const struct unit *unit, int level, enum zone zone);

@@ -5,10 +5,15 @@
 #include "plan/plan.h"
 
 struct usage {
-    int64_t multipliers, registers, ram_bits;
+    double luts, flip_flops;
+    int64_t dsps, ram_bits;
 };
 
 struct usage plan_usage(struct arena *arena, const struct plan *plan);
+
+/* Return the DSP blocks that all copies of an OP_MUL take, if "width" bits of it are used. */
+int64_t usage_dsps(const struct fabric *fabric, const struct unit *unit, const struct node *product,
+                   int width);
 
 /* Print each unit's operations with their cycles, and the rings and stores. */
 void plan_dump(struct arena *arena, const struct plan *plan, FILE *out);

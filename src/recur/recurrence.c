@@ -243,18 +243,18 @@ static struct node *requirements(struct arena *arena, const struct recurrences *
     return met;
 }
 
-/* Translate every stage, writing only the arrays that are "needed". */
+/* Translate every stage, writing only the arrays that are "needed". The others keep their ranges.
+ */
 static struct recurrences *translate_kernel(struct arena *arena, const struct facts *facts,
-                                            const bool *needed, const enum reading *readings)
+                                            const bool *needed, const enum reading *readings,
+                                            struct stored *arrays)
 {
     const struct kernel *kernel = facts->kernel;
     struct recurrences *all = arena_make(arena, struct recurrences);
 
     all->facts = facts;
     all->required = requirements(arena, all);
-    all->arrays = arena_array(arena, struct stored, kernel->arrays.len);
-    vec_each (array, kernel->arrays)
-        all->arrays[(*array)->id].range = type_range((*array)->type);
+    all->arrays = arrays;
     vec_each (stage, kernel->stages) {
         struct recurrence *recurrence =
             recurrence_new(arena, all, *stage, needed, readings[(*stage)->id]);
@@ -302,11 +302,14 @@ struct recurrences *recurrences_new(struct arena *arena, const struct facts *fac
                                     const enum reading *readings)
 {
     bool *needed = arena_array(arena, bool, facts->kernel->arrays.len);
+    struct stored *arrays = arena_array(arena, struct stored, facts->kernel->arrays.len);
 
-    for (int k = 0; k < facts->kernel->arrays.len; k++)
-        needed[k] = true;
+    vec_each (array, facts->kernel->arrays) {
+        needed[(*array)->id] = true;
+        arrays[(*array)->id].range = type_range((*array)->type);
+    }
     for (;;) {
-        struct recurrences *all = translate_kernel(arena, facts, needed, readings);
+        struct recurrences *all = translate_kernel(arena, facts, needed, readings, arrays);
 
         if (!drop_unread(arena, all, needed))
             return all;
