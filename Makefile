@@ -14,7 +14,7 @@ COMPILE = $(CC) $(PROJECT_CPPFLAGS) $(CPPFLAGS) $(PROJECT_CFLAGS) $(CFLAGS)
 LIBS := -lisl -ljansson -lm
 
 SOURCES := $(sort $(wildcard src/*/*.c))
-EMBEDDED := $(sort $(wildcard hdl_templates/* sim/*))
+EMBEDDED := $(sort $(wildcard hdl_templates/* sim/* view/*))
 OBJECTS := $(patsubst %.c,$(BUILD)/obj/%.o,$(SOURCES) $(EXTRA_SRC)) $(BUILD)/obj/embedded.o
 MAIN := $(BUILD)/obj/src/cli/main.o
 
