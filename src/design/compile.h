@@ -20,12 +20,13 @@ struct choices {
     settings array, space, time, links, mapping; /* by stage */
     settings lanes, buffer;                      /* by stream */
     settings hold;                               /* each value names inputs, between commas */
-    const char *top;                             /* NULL for the kernel's name */
-    const char *target;                          /* "ice40", "ecp5", "xc7" or NULL */
-    const char *pipeline;                        /* or NULL */
-    bool probe;                                  /* each PE prints its points in simulation */
-    const char *dump;    /* a pass whose result goes to standard error, or NULL */
-    const char *command; /* the file's base name with its -D, --bind and --runtime */
+    int64_t max_dsps;     /* chooses the array of the stages that name none; or 0 */
+    const char *top;      /* NULL for the kernel's name */
+    const char *target;   /* "ice40", "ecp5", "xc7" or NULL */
+    const char *pipeline; /* or NULL */
+    bool probe;           /* each PE prints its points in simulation */
+    const char *dump;     /* a pass whose result goes to standard error, or NULL */
+    const char *command;  /* the file's base name with its -D, --bind and --runtime */
 };
 
 struct design *compile_design(struct arena *arena, const struct facts *facts,

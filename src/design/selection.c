@@ -49,7 +49,10 @@ struct selection selection_new(struct arena *arena, const struct facts *facts,
                                const struct choices *choices)
 {
     const struct kernel *kernel = facts->kernel;
-    struct selection selection = {.wishes = wishes_read(arena, kernel, choices)};
+    struct selection selection = {
+        .wishes = wishes_read(arena, kernel,
+                              choices->max_dsps ? choices_within_budget(arena, facts, choices)
+                                                : choices)};
     int64_t streams = plan_stream_bound(kernel, arena_array(arena, int, kernel->arrays.len),
                                         selection.wishes.held);
     int64_t slowest = streams;

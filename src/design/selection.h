@@ -17,4 +17,8 @@ struct selection selection_new(struct arena *arena, const struct facts *facts,
 
 struct plan *selection_plan(struct arena *arena, const struct selection *selection);
 
+/* Return "choices" with the best array for its max_dsps in place of that. */
+const struct choices *choices_within_budget(struct arena *arena, const struct facts *facts,
+                                            const struct choices *choices);
+
 #endif

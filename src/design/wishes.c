@@ -6,7 +6,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_SIDE = 1024, MAX_PES = 16384, MAX_STAGES_OF_MULTIPLIER = 8, MAX_TOP_LENGTH = 64 };
+enum { MAX_STAGES_OF_MULTIPLIER = 8, MAX_TOP_LENGTH = 64 };
+
+/* The logic of a soft multiplier of 8 bits, in the units of fabric->budget. */
+enum { SOFT_MULTIPLIER = 8 };
 
 /* Return the number that "*text" starts with, and move past it; 0 if there is none or too large. */
 static int take_number(const char **text, int most)
@@ -223,6 +226,8 @@ static struct fabric read_fabric(const struct choices *choices)
     if (choices->pipeline)
         fabric.multiplier_stages =
             whole_number("--pipeline", choices->pipeline, MAX_STAGES_OF_MULTIPLIER);
+    if (choices->pipeline && fabric.dsp_bits == 0)
+        fabric.budget = MAX(2, (SOFT_MULTIPLIER - 1) / fabric.multiplier_stages + 1);
     return fabric;
 }
 
@@ -244,6 +249,17 @@ static const char *read_top(const struct kernel *kernel, const char *top)
     return top;
 }
 
+static void check_dump(const char *pass)
+{
+    static const char *const PASSES[] = {"recurrences", "mapping", "plan", "netlist"};
+
+    for (size_t k = 0; k < sizeof PASSES / sizeof *PASSES; k++)
+        if (strcmp(pass, PASSES[k]) == 0)
+            return;
+    diag_fail(EXIT_BAD_USAGE,
+              "--dump takes syntax, recurrences, mapping, plan or netlist, not '%s'", pass);
+}
+
 struct wishes wishes_read(struct arena *arena, const struct kernel *kernel,
                           const struct choices *choices)
 {
@@ -261,6 +277,8 @@ struct wishes wishes_read(struct arena *arena, const struct kernel *kernel,
     vec_each (array, kernel->arrays)
         read_stream(&wishes, kernel, *array);
     read_holds(arena, &wishes, kernel);
+    if (choices->dump)
+        check_dump(choices->dump);
     return wishes;
 }
 

@@ -128,6 +128,8 @@ static bool is_wanted(const struct explorer *explorer, const struct frame *frame
 {
     int reduced = 0;
 
+    if (explorer->pinned_count == 2 && row_match(&explorer->pinned[0], &explorer->pinned[1]))
+        return false;
     for (int k = 0; k < explorer->pinned_count; k++)
         if (!match_in(frame->rows, frame->count, &explorer->pinned[k]))
             return false;

@@ -136,8 +136,10 @@ static double share_links(const struct mapping *mapping, const struct access *ac
         }
     }
     lanes[along] = (lanes[along] - 1) / best.segment + 1;
-    return best.segment == 1 ? 0
-                             : 1 + delay_area((double)(best.length - mapping->axes[along].skew));
+
+    double lag = (double)(best.length - mapping->axes[along].skew);
+
+    return best.segment == 1 ? 0 : 1 + delay_area(access->result ? lag * best.segment : lag);
 }
 
 static double read_area(const struct mapping *mapping, const struct access *access)
@@ -222,7 +224,7 @@ double mapping_estimate(const struct mapping *mapping, const struct recurrence *
     for (int a = 0; a < mapping->axis_count; a++) {
         const struct axis *axis = &mapping->axes[a];
 
-        if (axis->pes > 1)
+        if (axis->pes > 1 && !axis->quiet)
             area += CONTROL_BITS * mapping_pes(mapping) *
                     (axis->skew ? delay_area((double)axis->skew) : 8);
     }

@@ -74,7 +74,8 @@ static bool find_skews(struct mapping *mapping, const struct edges *edges)
     for (int zeros = 0; zeros < 1 << mapping->axis_count; zeros++) {
         for (int first = 0; first < MAX(1, mapping->axis_count); first++) {
             for (int a = 0; a < mapping->axis_count; a++)
-                mapping->axes[a].skew = mapping->axes[a].pes > 1 && !(zeros >> a & 1);
+                mapping->axes[a].skew =
+                    mapping->axes[a].pes > 1 && !mapping->axes[a].quiet && !(zeros >> a & 1);
             for (int turn = 0; turn < 4; turn++)
                 raise_skew(mapping, edges, (first + turn) % 2, turn >= 2);
             if (has_offsets(mapping, edges))

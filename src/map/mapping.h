@@ -13,6 +13,7 @@ struct axis {
     int pes;
     /* 0: y = tile * pes + pe, tile after tile (LPGS). Otherwise y = pe * chunk + local (LSGP). */
     int64_t chunk;
+    bool quiet;   /* only control passes along it, so it needs no skew */
     int64_t skew; /* never negative: the basis turns the row round instead */
 };
 
@@ -46,8 +47,9 @@ struct mapping {
     struct axis axes[2];
     int level_count; /* outer to inner; a counter that stays 0 has no level */
     struct level levels[MAX_LEVELS];
-    int64_t steps; /* per problem */
-    double cost;   /* estimated area, in flip-flops */
+    int64_t steps;    /* per problem */
+    bool extravagant; /* it ranks last, for all its speed */
+    double cost;      /* estimated area, in flip-flops */
 };
 
 /* One way in which a dependence crosses the partition. */

@@ -4,7 +4,7 @@
 #include "map/estimate.h"
 #include "map/legality.h"
 
-enum { MAX_LISTED = 12, MAX_PERMUTED = 4 };
+enum { MAX_LISTED = 12, MAX_PERMUTED = 4, LARGE_AREA = 1 << 16, EXTRAVAGANCE = 16 };
 
 struct search {
     struct arena *arena;
@@ -22,6 +22,8 @@ static int64_t interval(const struct search *search, const struct mapping *mappi
 
 static bool is_better(const struct search *search, const struct mapping *a, const struct mapping *b)
 {
+    if (a->extravagant != b->extravagant)
+        return b->extravagant;
     if (interval(search, a) != interval(search, b))
         return interval(search, a) < interval(search, b);
     return a->cost < b->cost * (1 - 1e-9);
@@ -124,6 +126,19 @@ static void try_orders(const struct search *search, struct mapping nest, int fir
             try_orders(search, with_level_moved(nest, k, first), first + 1, best);
 }
 
+static bool carries_data(const struct search *search, const struct mapping *mapping, int a)
+{
+    int coord = mapping->axes[a].coord;
+
+    for (int k = 0; k < search->edges.len; k++)
+        if (search->edges.at[k].crossing.pes[a] != 0)
+            return true;
+    vec_each (access, search->accesses)
+        if (!(access_moves(access, mapping->basis) >> coord & 1))
+            return true;
+    return mapping->basis->reduced >> coord & 1;
+}
+
 static void try_partition(struct search *search, struct mapping mapping)
 {
     struct mapping *known = NULL, best = {0};
@@ -144,6 +159,10 @@ static void try_partition(struct search *search, struct mapping mapping)
             return;
     edges_find(&search->edges, &mapping, search->recurrence);
     try_orders(search, mapping, 0, known ? known : &best);
+    for (int a = 0; a < mapping.axis_count; a++)
+        mapping.axes[a].quiet = mapping.axes[a].pes > 1 && !carries_data(search, &mapping, a);
+    if (mapping.axes[0].quiet || mapping.axes[1].quiet)
+        try_orders(search, mapping, 0, known ? known : &best);
     if (best.steps)
         vec_push(search->arena, search->found, best);
 }
@@ -219,6 +238,37 @@ static void try_bases(struct search *search, int axis_count)
     }
 }
 
+/*
+ * Whether "mapping" buys its speed with megabits of memory, as when each PE works on a different
+ * problem: far more than in proportion, beside another that follows the live window.
+ */
+static bool is_extravagant(const struct search *search, const struct mapping *mapping)
+{
+    double product = mapping->cost * (double)interval(search, mapping);
+
+    vec_each (other, search->found)
+        if (mapping->cost > LARGE_AREA &&
+            product > EXTRAVAGANCE * other->cost * (double)interval(search, other))
+            return true;
+    return false;
+}
+
+static void sort_found(struct search *search)
+{
+    struct mapping *all = search->found.at;
+
+    vec_each (mapping, search->found)
+        mapping->extravagant = is_extravagant(search, mapping);
+    for (int k = 1; k < search->found.len; k++) {
+        for (int at = k; at > 0 && is_better(search, &all[at], &all[at - 1]); at--) {
+            struct mapping moved = all[at];
+
+            all[at] = all[at - 1];
+            all[at - 1] = moved;
+        }
+    }
+}
+
 /* Return the best of all, in order, with as many different allocations as there is room for. */
 static mappings shortlist(struct search *search)
 {
@@ -227,14 +277,7 @@ static mappings shortlist(struct search *search)
     bool *repeats = arena_array(search->arena, bool, count);
     mappings listed = {0};
 
-    for (int k = 1; k < count; k++) {
-        for (int at = k; at > 0 && is_better(search, &all[at], &all[at - 1]); at--) {
-            struct mapping moved = all[at];
-
-            all[at] = all[at - 1];
-            all[at - 1] = moved;
-        }
-    }
+    sort_found(search);
     for (int k = 0; k < count; k++) {
         for (int before = 0; before < k; before++)
             repeats[k] |= is_same_space(&all[before], &all[k], false);
@@ -283,13 +326,13 @@ static _Noreturn void explain(struct search *search)
                    "no mapping fits stage %s: its outputs would be too scattered to bank, or its "
                    "delays too long\nnote: try another --space, or --array 1",
                    stage->name);
-    diag_error(obstacle->from->span,
-               "no mapping fits stage %s: no schedule computes %s in time\n%s", stage->name,
-               reference_text(search->arena, stage, obstacle->from),
-               request->pinned_count
-                   ? "note: leave out --space, or try --array 1"
-                   : "note: it runs against the other dependences on every array; put values that "
-                     "flow in opposite directions into separate systems");
+    diag_error(
+        obstacle->from->span, "no mapping fits stage %s: no schedule computes %s in time\n%s",
+        stage->name, reference_text(search->arena, stage, obstacle->from),
+        request->pinned_count ? "note: leave out --space, or try --array 1"
+                              : "note: it runs against the other dependences on every array, even "
+                                "--array 1; with values that "
+                                "flow in opposite directions in separate systems, any array works");
 }
 
 mappings mappings_search(struct arena *arena, const struct recurrence *recurrence,

@@ -1,0 +1,110 @@
+/* --max-dsps: the fastest shape of array within a number of DSP blocks. */
+#include "design/selection.h"
+
+#include "plan/usage.h"
+
+#include <string.h>
+
+struct trial {
+    struct choices choices;
+    int64_t interval, dsps;
+    double area;
+};
+
+typedef VEC(int) sides;
+
+/* Return the lengths up to "most" that take fewer tiles, along some index, than the one before. */
+static sides useful_sides(struct arena *arena, const struct kernel *kernel, int most)
+{
+    sides found = {0};
+
+    for (int side = 1; side <= most; side++) {
+        bool useful = side == 1;
+
+        vec_each (stage, kernel->stages) {
+            for (int k = 0; k < (*stage)->index_count && !useful; k++) {
+                wide extent = (*stage)->indices[k].range.hi - (*stage)->indices[k].range.lo + 1;
+
+                useful = wide_ceil_div(extent, side) < wide_ceil_div(extent, side - 1);
+            }
+        }
+        if (useful)
+            vec_push(arena, found, side);
+    }
+    return found;
+}
+
+static struct trial try_shape(struct arena *arena, const struct facts *facts,
+                              const struct choices *choices, int rows, int columns)
+{
+    struct trial trial = {.choices = *choices};
+    const char *shape =
+        rows == 1 ? wide_text(arena, columns) : arena_printf(arena, "%dx%d", rows, columns);
+
+    trial.choices.array = (settings){0};
+    vec_push(arena, trial.choices.array, (struct setting){NULL, shape});
+    vec_each (setting, choices->array)
+        vec_push(arena, trial.choices.array, *setting);
+    trial.choices.max_dsps = 0;
+
+    struct arena *scratch = arena_new();
+    struct choices quiet = trial.choices;
+
+    quiet.dump = NULL;
+    quiet.mapping = (settings){0};
+
+    struct selection selection = selection_new(scratch, facts, &quiet);
+    const struct plan *plan = selection_plan(scratch, &selection);
+    struct usage usage = plan_usage(scratch, plan);
+
+    trial.interval = plan->timing.interval;
+    trial.dsps = usage.dsps;
+    trial.area = usage.luts + usage.flip_flops;
+    recurrences_free(selection.recurrences);
+    arena_free(scratch);
+    return trial;
+}
+
+static void keep_better(struct trial *best, struct trial trial)
+{
+    if (!best->interval || trial.interval < best->interval ||
+        (trial.interval == best->interval &&
+         (trial.dsps < best->dsps || (trial.dsps == best->dsps && trial.area < best->area))))
+        *best = trial;
+}
+
+/* For each number of rows, bisect for the most columns that fit. No stage gets more PEs than DSPs.
+ */
+const struct choices *choices_within_budget(struct arena *arena, const struct facts *facts,
+                                            const struct choices *choices)
+{
+    int64_t most = MIN(choices->max_dsps, MAX_PES);
+    sides all = useful_sides(arena, facts->kernel, (int)MIN(most, MAX_SIDE));
+    struct trial *best = arena_make(arena, struct trial);
+    const char *space = choices->space.len ? choices->space.at[0].value : NULL;
+
+    for (int row = 0; row < all.len; row++) {
+        int lo = space ? 0 : row, hi = all.len - 1, rows = all.at[row];
+
+        while (hi >= lo && (int64_t)rows * all.at[hi] > most)
+            hi--;
+        if (space && (strchr(space, ',') != NULL) == (rows == 1))
+            continue;
+        for (int column = hi; lo <= hi; column = lo + (hi - lo) / 2) {
+            struct trial trial = try_shape(arena, facts, choices, rows, all.at[column]);
+
+            if (trial.dsps <= choices->max_dsps) {
+                keep_better(best, trial);
+                lo = column + 1;
+            } else {
+                hi = column - 1;
+            }
+        }
+    }
+    if (!best->interval)
+        diag_fail(EXIT_BAD_INPUT,
+                  "no array fits in %lld DSP blocks\nnote: `systole map` with --array 1 "
+                  "shows the fewest that this kernel takes",
+                  (long long)choices->max_dsps);
+    return &best->choices;
+}
