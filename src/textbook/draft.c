@@ -1,0 +1,145 @@
+#include "textbook/draft.h"
+
+#include <string.h>
+
+static struct node **index_nodes(struct graph *graph, const struct stage *stage)
+{
+    struct node **indices = arena_array(graph->arena, struct node *, MAX_INDICES);
+
+    for (int k = 0; k < stage->index_count; k++)
+        indices[k] = node_make(graph, (struct node){.op = OP_INDEX,
+                                                    .range = range_of_bits(64, true),
+                                                    .value = k,
+                                                    .levels = 1U << k,
+                                                    .name = stage->indices[k].name});
+    return indices;
+}
+
+static struct variable *add_variable(struct draft *draft, struct var *var)
+{
+    struct arena *arena = draft->here.graph->arena;
+    struct variable *variable = arena_make(arena, struct variable);
+
+    *variable = (struct variable){.name = var->name, .id = draft->variables.len};
+    vec_push(arena, draft->stage->vars, var);
+    vec_push(arena, draft->variables, variable);
+    return variable;
+}
+
+struct draft draft_new(struct recurrences *all, const struct recurrence *model,
+                       __isl_keep isl_set *points)
+{
+    struct arena *arena = model->graph->arena;
+    struct draft draft = {.recurrence = arena_make(arena, struct recurrence),
+                          .stage = arena_make(arena, struct stage),
+                          .here = {model->graph, index_nodes(model->graph, model->stage), NULL}};
+
+    *draft.stage = *model->stage;
+    memset(&draft.stage->vars, 0, sizeof draft.stage->vars);
+    vec_each (var, model->stage->vars)
+        add_variable(&draft, *var);
+    *draft.recurrence = (struct recurrence){.stage = draft.stage,
+                                            .graph = model->graph,
+                                            .index_count = model->index_count,
+                                            .domain = isl_set_copy(model->domain),
+                                            .swept = isl_set_copy(points),
+                                            .points = model->points};
+    vec_each (result, model->results) {
+        struct result copy = *result;
+
+        copy.points = isl_set_copy(result->points);
+        vec_push(arena, draft.recurrence->results, copy);
+    }
+    vec_push(arena, all->derived, draft.recurrence);
+    return draft;
+}
+
+struct variable *draft_add_variable(struct draft *draft, const char *name)
+{
+    struct var *var = arena_make(draft->here.graph->arena, struct var);
+
+    *var = (struct var){.name = name, .span = draft->stage->span, .id = draft->variables.len};
+    return add_variable(draft, var);
+}
+
+struct row reference_distance(const struct reference *reference)
+{
+    struct row distance;
+
+    memcpy(distance.at, reference->distance, sizeof distance.at);
+    return distance;
+}
+
+static const struct reference *find_reference(struct draft *draft, struct variable *variable,
+                                              const struct row *distance)
+{
+    vec_each (known, draft->references)
+        if ((*known)->variable == variable &&
+            memcmp((*known)->distance, distance->at, sizeof distance->at) == 0)
+            return *known;
+
+    struct reference *reference = arena_make(draft->here.graph->arena, struct reference);
+
+    *reference = (struct reference){variable, .span = draft->stage->vars.at[variable->id]->span};
+    memcpy(reference->distance, distance->at, sizeof distance->at);
+    vec_push(draft->here.graph->arena, draft->references, reference);
+    return reference;
+}
+
+struct node *draft_read(struct draft *draft, struct variable *variable, const struct row *distance,
+                        struct range range)
+{
+    return node_make(draft->here.graph,
+                     (struct node){.op = OP_VAR,
+                                   .range = range,
+                                   .ref = find_reference(draft, variable, distance),
+                                   .uses = USES_STATE,
+                                   .name = variable->name});
+}
+
+struct node *draft_test(const struct draft *draft, __isl_take isl_set *set,
+                        __isl_keep isl_set *context)
+{
+    return set_test(&draft->here, isl_set_gist(set, isl_set_copy(context)));
+}
+
+struct node *draft_result(const struct draft *draft, struct node *value)
+{
+    return node_make(draft->here.graph, (struct node){.op = OP_RESULT,
+                                                      .range = value->range,
+                                                      .arg_count = 1,
+                                                      .args = &value,
+                                                      .uses = USES_STATE,
+                                                      .name = value->name});
+}
+
+/* Add the dependences of "value", and the variables that they reach. */
+static void connect(struct recurrence *recurrence, const struct variable *to, struct node *value,
+                    bool *reached)
+{
+    struct arena *arena = recurrence->graph->arena;
+    nodes reads = {0};
+
+    node_collect(arena, value, OP_ELEMENT, &recurrence->elements);
+    node_collect(arena, value, OP_VAR, &reads);
+    vec_each (read, reads) {
+        const struct reference *from = (*read)->ref;
+
+        /* Every link takes a cycle, as one on a cycle of dependences must. */
+        vec_push(arena, recurrence->dependences, (struct dependence){from, to, to != NULL});
+        if (reached[from->variable->id])
+            continue;
+        reached[from->variable->id] = true;
+        vec_push(arena, recurrence->variables, from->variable);
+        connect(recurrence, from->variable, from->variable->value, reached);
+    }
+}
+
+struct recurrence *draft_finish(const struct draft *draft)
+{
+    bool *reached = arena_array(draft->here.graph->arena, bool, draft->variables.len);
+
+    vec_each (result, draft->recurrence->results)
+        connect(draft->recurrence, NULL, result->value, reached);
+    return draft->recurrence;
+}

@@ -1,0 +1,248 @@
+#include "textbook/hunt.h"
+
+#include "textbook/rim.h"
+
+#include <stdlib.h>
+
+/* Effort is counted in time forms looked at, so that the result does not depend on the machine. */
+enum { MAX_EFFORT = 1 << 22, EFFORT_TO_KEEP = 8, EFFORT_TO_TRY = 4, EFFORT_TO_ASK = 2000 };
+
+/* The regular nests. One with more levels than MAX_ORDERED is only rotated, and never padded. */
+enum { MAX_SKEW = 2, MAX_IDLE = 3, MAX_STRETCH = 3, MAX_SLACK = 2, MAX_ORDERED = 3 };
+#define MAX_WEIGHT ((wide)1 << 40)
+
+struct schedule {
+    struct row time;
+    int64_t least_span;
+    int backwards; /* its negative entries */
+};
+
+struct hunt {
+    struct survey *survey;
+    struct referee *referee;
+    int64_t effort;
+    struct arena *scratch;
+    VEC(struct schedule) queue;
+};
+
+void hunt_try(struct survey *survey, struct referee *referee, struct candidate *candidate,
+              const struct row *time)
+{
+    struct candidate trial = *candidate;
+
+    trial.map.time = *time;
+    if (!nest_find(&trial.allocation, time, &trial.nest) ||
+        (referee->lee_kedem &&
+         !rim_can_pass(referee->locality, &trial.allocation, &trial.nest, time)) ||
+        !referee_allows_links(referee, &trial.map))
+        return;
+    trial.span = survey_extent(survey, time);
+    if (!candidate->span || trial.span < candidate->span)
+        *candidate = trial;
+}
+
+static bool is_tired(const struct hunt *hunt)
+{
+    return hunt->effort + (int64_t)hunt->referee->questions * EFFORT_TO_ASK > MAX_EFFORT;
+}
+
+/* Queue "time" if it is causal and the least that its span can be is in "spans". */
+static void offer(struct hunt *hunt, const struct row *time, struct range spans)
+{
+    hunt->effort++;
+    if (referee_find_early(hunt->referee, time))
+        return;
+
+    struct schedule schedule = {*time, survey_least_extent(hunt->survey, time), 0};
+
+    hunt->effort += EFFORT_TO_KEEP;
+    for (int k = 0; k < MAX_INDICES; k++)
+        schedule.backwards += time->at[k] < 0;
+    if (schedule.least_span >= spans.lo && schedule.least_span <= spans.hi)
+        vec_push(hunt->scratch, hunt->queue, schedule);
+}
+
+static int compare_schedules(const void *left, const void *right)
+{
+    const struct schedule *a = left, *b = right;
+
+    if (a->least_span != b->least_span)
+        return a->least_span < b->least_span ? -1 : 1;
+    if (a->backwards != b->backwards)
+        return a->backwards - b->backwards;
+    for (int k = 0; k < MAX_INDICES; k++)
+        if (a->time.at[k] != b->time.at[k])
+            return a->time.at[k] < b->time.at[k] ? -1 : 1;
+    return 0;
+}
+
+/* Try the queue on "count" candidates, and empty it. Return whether the effort allowed that. */
+static bool drain_queue(struct hunt *hunt, struct candidate *first, int count)
+{
+    if (hunt->queue.len)
+        qsort(hunt->queue.at, (size_t)hunt->queue.len, sizeof *hunt->queue.at, compare_schedules);
+    vec_each (schedule, hunt->queue) {
+        for (struct candidate *own = first; own < first + count && !is_tired(hunt); own++) {
+            if (own->span && own->span <= schedule->least_span)
+                continue;
+            hunt->effort += EFFORT_TO_TRY * MAX(1, own->allocation.ways.len);
+            hunt_try(hunt->survey, hunt->referee, own, &schedule->time);
+        }
+    }
+    hunt->queue.len = 0;
+    return !is_tired(hunt);
+}
+
+/* Return the longest step along index "k" between two points, or 0 if the index is constant. */
+static int64_t longest_step(const struct hunt *hunt, int k)
+{
+    isl_set *steps = isl_set_copy(hunt->referee->differences);
+
+    for (int other = 0; other < hunt->survey->count; other++)
+        if (other != k)
+            steps = isl_set_fix_si(steps, isl_dim_set, (unsigned)other, 0);
+
+    wide longest = set_bounds(steps, set_row(steps, vector_unit(k).at)).hi;
+
+    isl_set_free(steps);
+    return hunt->survey->gauges.at[k].extent == 1 ? 0 : (int64_t)MAX(1, longest);
+}
+
+/* Offer each time form that "wanted" covers and "done" does not. */
+static void offer_all(struct hunt *hunt, const struct coverage *done, const struct coverage *wanted)
+{
+    struct row time = row_scaled(wanted->entries, -1);
+
+    for (int k = 0; k < MAX_INDICES && !is_tired(hunt);) {
+        bool seen = true;
+
+        for (k = 0; k < hunt->survey->count; k++)
+            seen &= llabs(time.at[k]) <= done->entries.at[k];
+        offer(hunt, &time, (struct range){seen ? done->span + 1 : 0, wanted->span});
+        for (k = 0; k < MAX_INDICES && ++time.at[k] > wanted->entries.at[k]; k++)
+            time.at[k] = -wanted->entries.at[k];
+    }
+}
+
+static bool is_complete(candidates all, int64_t span)
+{
+    int fewest = INT32_MAX;
+
+    vec_each (candidate, all)
+        fewest = MIN(fewest, candidate->pes);
+    vec_each (candidate, all)
+        if (candidate->pes == fewest && candidate->span && candidate->span <= span)
+            return true;
+    return false;
+}
+
+/* An entry h makes the span at least h * (the longest step along its index) + 1. */
+static struct coverage sweep(struct hunt *hunt, candidates all)
+{
+    struct coverage done = {0}, wanted = {0};
+    struct row steps = {0};
+
+    for (int k = 0; k < hunt->survey->count; k++) {
+        steps.at[k] = longest_step(hunt, k);
+        wanted.span = MAX(wanted.span, steps.at[k]);
+    }
+    while (!done.complete && wanted.span < MAX_WEIGHT) {
+        wide forms = 1;
+
+        wanted.span += wanted.span / 3 + 1;
+        for (int k = 0; k < hunt->survey->count; k++) {
+            wanted.entries.at[k] = steps.at[k] ? (wanted.span - 1) / steps.at[k] : 0;
+            forms = wide_mul(forms, 2 * wanted.entries.at[k] + 1);
+        }
+        if (forms > MAX_EFFORT - hunt->effort)
+            break;
+        offer_all(hunt, &done, &wanted);
+        if (!drain_queue(hunt, all.at, all.len))
+            break;
+        done = wanted;
+        done.complete = is_complete(all, done.span);
+    }
+    return done;
+}
+
+static void offer_skews(struct hunt *hunt, const struct candidate *candidate, struct row time,
+                        int a)
+{
+    if (a == candidate->map.axis_count)
+        offer(hunt, &time, (struct range){0, candidate->span ? candidate->span - 1 : INT64_MAX});
+    for (int skew = -MAX_SKEW; a < candidate->map.axis_count && skew <= MAX_SKEW; skew++)
+        offer_skews(hunt, candidate, vector_sum(time, skew, &candidate->map.space[a]), a + 1);
+}
+
+/* The inner levels of a regular nest. */
+struct partial {
+    struct row time;
+    unsigned left; /* the rows of the frame that have no level yet, as bits */
+    int last;      /* the row of the outermost level so far, or -1 */
+    wide weight;   /* of the next level */
+};
+
+static void offer_nests(struct hunt *hunt, const struct candidate *candidate, struct partial inner);
+
+/* Go on from a level of "extent" values. Only the one inside the outermost is padded. */
+static void offer_trips(struct hunt *hunt, const struct candidate *candidate, struct partial inner,
+                        wide extent, bool ordered)
+{
+    bool padded = ordered && wide_is_power_of_two(inner.left);
+    wide weight = inner.weight;
+
+    for (int stretch = 1; stretch <= (padded ? MAX_STRETCH : 1); stretch++) {
+        for (int slack = stretch > 1 ? -MAX_SLACK : 0; slack <= padded * MAX_SLACK; slack++) {
+            inner.weight = weight * MAX(extent, stretch * extent + slack);
+            if (!inner.left || inner.weight <= MAX_WEIGHT)
+                offer_nests(hunt, candidate, inner);
+        }
+    }
+}
+
+static void offer_nests(struct hunt *hunt, const struct candidate *candidate, struct partial inner)
+{
+    const struct frame *frame = &candidate->allocation.frame;
+    int first = candidate->allocation.first_free;
+    bool ordered = frame->count - first <= MAX_ORDERED;
+
+    if (!inner.left)
+        offer_skews(hunt, candidate, inner.time, 0);
+    for (int j = first; j < frame->count; j++) {
+        bool is_next = j == (inner.last == first ? frame->count : inner.last) - 1;
+
+        if (!(inner.left >> j & 1) || !(ordered || inner.last < 0 || is_next))
+            continue;
+        for (int sign = 1; sign >= (ordered ? -1 : 1); sign -= 2) {
+            struct partial next = {
+                vector_sum(inner.time, sign * (int64_t)inner.weight, &frame->rows[j]),
+                inner.left & ~(1U << j), j, inner.weight};
+
+            offer_trips(hunt, candidate, next, survey_least_extent(hunt->survey, &frame->rows[j]),
+                        ordered);
+        }
+    }
+}
+
+static void try_regular_nests(struct hunt *hunt, struct candidate *candidate)
+{
+    const struct allocation *allocation = &candidate->allocation;
+    unsigned rows = (1U << allocation->frame.count) - (1U << allocation->first_free);
+
+    for (int weight = 1; weight <= MAX_IDLE; weight++)
+        offer_nests(hunt, candidate, (struct partial){.left = rows, .last = -1, .weight = weight});
+    drain_queue(hunt, candidate, 1);
+}
+
+struct coverage hunt_schedules(struct survey *survey, struct referee *referee, candidates all)
+{
+    struct hunt hunt = {survey, referee, .scratch = arena_new()};
+    struct coverage coverage = sweep(&hunt, all);
+
+    hunt.effort = referee->questions = 0;
+    vec_each (candidate, all)
+        if (!coverage.complete && !is_tired(&hunt))
+            try_regular_nests(&hunt, candidate);
+    arena_free(hunt.scratch);
+    return coverage;
+}
