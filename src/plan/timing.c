@@ -103,22 +103,43 @@ static blocks corner_blocks(const struct schedule *schedule, const struct port *
     return found;
 }
 
-/* Return what rounding could hide between the corners: a block's rows, and a row's cycles. */
-static int64_t margin_rows(const struct port *port)
+/* Whether the two ends' blocks fall into step again within the blocks near a corner. */
+static bool is_regular(const struct flow *flow)
 {
-    const struct window *window = port->window;
+    const struct window *a = flow->ports[WRITER].window, *b = flow->ports[READER].window;
 
-    return is_sampled(port) ? (int64_t)wide_ceil_div(window->slope, window->denominator) + 1 : 0;
+    return a->denominator == 1 && b->denominator == 1 &&
+           MAX(a->slope, b->slope) <= wide_gcd(a->slope, b->slope) * NEAR / 2;
 }
 
-static wide margin_cycles(const struct schedule *schedule, const struct port *port)
+/* Return the rows that rounding could hide between the corners: a block's, at each end. */
+static int64_t margin_rows(const struct flow *flow)
 {
-    const struct window *window = port->window;
+    int64_t rows = 0;
 
-    if (!is_sampled(port))
-        return 0;
-    return wide_ceil_div(window->denominator, window->slope) *
-           (schedule->timing->interval / window->blocks + 1);
+    for (int end = WRITER; end <= READER && !is_regular(flow); end++) {
+        const struct window *window = flow->ports[end].window;
+
+        if (is_sampled(&flow->ports[end]))
+            rows += (int64_t)wide_ceil_div(window->slope, window->denominator) + 1;
+    }
+    return rows;
+}
+
+/* Likewise the cycles: those of a row, or only the one by which a paced step is rounded. */
+static wide margin_cycles(const struct schedule *schedule, const struct flow *flow)
+{
+    wide cycles = 0;
+
+    for (int end = WRITER; end <= READER; end++) {
+        const struct window *window = flow->ports[end].window;
+
+        if (is_sampled(&flow->ports[end]))
+            cycles += is_regular(flow) ? 1
+                                       : wide_ceil_div(window->denominator, window->slope) *
+                                             (schedule->timing->interval / window->blocks + 1);
+    }
+    return cycles;
 }
 
 /* Return by how many cycles the reader of a ring is too early for its writer. */
@@ -141,7 +162,7 @@ static wide lateness(const struct schedule *schedule, const struct flow *flow)
                                    claim_cycle(schedule, reader, needed));
         }
     }
-    return worst + margin_cycles(schedule, writer) + margin_cycles(schedule, reader);
+    return worst + margin_cycles(schedule, flow);
 }
 
 /*
@@ -172,21 +193,21 @@ static wide rows_by(const struct schedule *schedule, const struct port *port, en
 static wide most_live_rows(const struct schedule *schedule, const struct flow *flow)
 {
     const struct port *writer = &flow->ports[WRITER], *reader = &flow->ports[READER];
-    wide most = 1;
+    wide most = 1, doubt = is_regular(flow) ? margin_cycles(schedule, flow) : 0;
 
     for (int end = WRITER; end <= READER; end++) {
         blocks corners = corner_blocks(schedule, &flow->ports[end]);
 
         vec_each (block, corners) {
             wide cycle = end == WRITER ? claim_cycle(schedule, writer, *block)
-                                       : commit_cycle(schedule, reader, *block) - 1;
+                                       : commit_cycle(schedule, reader, *block) - 1 + doubt;
             wide claimed = end == WRITER ? window_claim(writer->window, *block)
                                          : rows_by(schedule, writer, OP_CLAIM, cycle);
 
-            most = MAX(most, claimed - rows_by(schedule, reader, OP_COMMIT, cycle));
+            most = MAX(most, claimed - rows_by(schedule, reader, OP_COMMIT, cycle - doubt));
         }
     }
-    return most + margin_rows(writer) + margin_rows(reader);
+    return most + margin_rows(flow);
 }
 
 /* Start each unit as early as its inputs allow, and then each writer as late as its readers do. */

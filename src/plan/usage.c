@@ -11,7 +11,8 @@ struct count {
     const int *widths;
     int64_t *waits; /* by node->id: how long the value is kept */
     int *uses;
-    bool *in_dsp; /* by node->id: a DSP block does the operation, and has its first register */
+    bool *in_dsp;       /* by node->id: a DSP block does the operation */
+    int *dsp_registers; /* and how many of its registers one has */
     struct usage *usage;
 };
 
@@ -89,6 +90,25 @@ static bool is_fixed(const struct node *node)
     return node->place.zone == ZONE_STATIC;
 }
 
+/* Return the share of the PEs in which a test is not a constant, roughly. */
+static double varying_share(const struct node *test)
+{
+    if (test->op == OP_NOT)
+        return varying_share(test->args[0]);
+    if (test->op == OP_AND || test->op == OP_OR)
+        return is_fixed(test->args[0]) || is_fixed(test->args[1])
+                   ? 0.3
+                   : MAX(varying_share(test->args[0]), varying_share(test->args[1]));
+    return !is_fixed(test);
+}
+
+/* A constant arm often becomes a register's reset. */
+static double choice_logic(const struct node *node, int width)
+{
+    return width * varying_share(node->args[0]) *
+           (is_fixed(node->args[1]) || is_fixed(node->args[2]) ? 0.5 : 0.9);
+}
+
 /* Return the LUTs of one copy of an operation. A carry chain adds a constant without any. */
 static double logic_of(const struct count *count, const struct node *node, int width)
 {
@@ -102,10 +122,7 @@ static double logic_of(const struct count *count, const struct node *node, int w
     case OP_AND:
     case OP_OR:
     case OP_XOR: return fixed ? 0 : width * 0.5 * wide_logic;
-    case OP_IF:
-        return is_fixed(node->args[0])
-                   ? 0
-                   : width * (is_fixed(node->args[1]) || is_fixed(node->args[2]) ? 0.6 : 1);
+    case OP_IF: return choice_logic(node, width);
     case OP_EQ:
     case OP_LT: return bits * 0.9 * wide_logic;
     case OP_IS:
@@ -143,8 +160,8 @@ static void add_effect(const struct count *count, const struct node *node, doubl
         int bits = plan_credit_bits(count->plan, ring);
         int zeros = wide_clog2(ring->windows[WRITER].stride & -ring->windows[WRITER].stride);
 
-        usage->flip_flops += (node->op == OP_CLAIM ? 2 : 3) * bits - zeros + 1;
-        usage->luts += (node->op == OP_CLAIM ? 1.7 : 1.9) * bits * factor + 2;
+        usage->flip_flops += (node->op == OP_CLAIM ? 2 : 3) * (bits - 0.6 * zeros);
+        usage->luts += 1.3 * bits * factor + 1;
     } else if (node->op == OP_SEND) {
         double bits = copies * range_bits(node->args[1]->range) + 2;
 
@@ -159,7 +176,10 @@ static void add_node(const struct count *count, const struct node *node)
     double copies = copies_of(count->unit, node->place);
     bool in_dsp = count->in_dsp[node->id];
 
-    add_delay(count, copies, width, count->waits[node->id] - in_dsp);
+    /* Synthesis drops the constant bits of an address, and shares those that lanes have in common.
+     */
+    add_delay(count, node_is_pure(node) && copies > 1 ? 0.6 * copies : copies, width,
+              count->waits[node->id] - MAX(in_dsp, count->dsp_registers[node->id]));
     count->usage->luts += in_dsp ? 0 : copies * logic_of(count, node, width);
     switch (node->op) {
     case OP_MUL: add_product(count, node, width); break;
@@ -185,8 +205,8 @@ static void mark_dsp(struct count *count, const struct node *node)
     for (int k = 0; k < node->arg_count; k++) {
         const struct node *arg = node->args[k];
 
-        if (node->op == OP_MUL && count->uses[arg->id] == 1 && arg->op == OP_READ)
-            count->in_dsp[arg->id] = true;
+        if (node->op == OP_MUL && count->uses[arg->id] == 1)
+            count->dsp_registers[arg->id] = 2;
         adds |=
             count->in_dsp[arg->id] && (node->op == OP_ADD ? arg->op == OP_MUL : arg->op == OP_ADD);
     }
@@ -212,6 +232,7 @@ static void add_unit(struct arena *arena, struct usage *usage, const struct plan
                           arena_array(arena, int64_t, size),
                           arena_array(arena, int, size),
                           arena_array(arena, bool, size),
+                          arena_array(arena, int, size),
                           usage};
 
     vec_each (user, pipeline->live) {
@@ -273,5 +294,7 @@ struct usage plan_usage(struct arena *arena, const struct plan *plan)
         add_unit(arena, &usage, plan, k);
     vec_each (store, plan->buffers.stores)
         add_store(&usage, plan, *store);
+    /* Synthesis finds about one register in ten to be constant, or the twin of another. */
+    usage.flip_flops *= 0.9;
     return usage;
 }
