@@ -15,30 +15,19 @@ import sys
 import tempfile
 from pathlib import Path
 
+from hardware import check_lint, check_prediction
 from random_kernel import Kernel
-from support import run, systole
+from support import systole
 
 TIMED_PROBLEMS = 6
 VERILATOR_SHARE = 0.01
 RUNTIME_SHARE = 0.0
+# Equations that never apply are common here, and their warnings would bury the error.
+WARNING = re.compile(r".*: warning: .*\n.*\n.*\n(note: .*\n)*")
 
 
 class Refused(Exception):
     """systole found no mapping for a legal kernel."""
-
-
-def check_prediction(report):
-    predicted = report["predicted"]
-    assert report["interval"] == predicted["interval"], f"the interval is mispredicted: {report}"
-    error = abs(report["latency"] - predicted["latency"])
-    assert error <= max(8, 0.05 * report["latency"]), f"the latency is mispredicted: {report}"
-
-
-def check_lint(folder):
-    design = json.loads((folder / "design.json").read_text())
-    command = ["verilator", "--lint-only", "-Wall", "--top-module", design["top"]]
-    result = run(*command, *design["sources"], cwd=folder, status=None)
-    assert not result.returncode and not result.stderr, f"lint is not silent:\n{result.stderr}"
 
 
 class Case:
@@ -143,7 +132,7 @@ def main():
                 outcome = f"is refused: {refusal}"
             except (AssertionError, subprocess.TimeoutExpired) as failure:
                 failures += 1
-                outcome = f"FAILS: {failure}"
+                outcome = f"FAILS: {WARNING.sub('', str(failure))}"
             print(f"== seed {seed} {outcome}\n{case.describe()}\n", flush=True)
             if args.keep:
                 args.keep.mkdir(parents=True, exist_ok=True)

@@ -390,7 +390,7 @@ class Reduction(Stage):
 
 
 class System(Stage):
-    """Recurrences whose distances all advance a hidden linear schedule, so that none is circular."""
+    """Recurrences whose distances all advance a hidden linear schedule, so none is circular."""
 
     def text(self):
         rng = self.rng
