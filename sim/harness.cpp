@@ -1,33 +1,15 @@
 // The Verilator harness: it feeds vectors/*.hex to the design's inputs and checks its outputs.
 // It prints a line that starts with PASS or FAIL. The Makefile lists the plusargs.
-#include "model.h"
+#include "stream.h"
 
-#include <cinttypes>
-#include <cstdarg>
-#include <cstdio>
+#include <algorithm>
 #include <cstdlib>
-#include <cstring>
 
 namespace
 {
 
 const int RESET_CYCLES = 4;
 const uint64_t PROGRESS_CYCLES = 1 << 14;
-
-// Thrown once a FAIL line is printed, so that the trace is closed on the way out.
-struct Failure {
-};
-
-[[noreturn]] void fail(const char *format, ...)
-{
-    va_list args;
-
-    va_start(args, format);
-    vprintf(format, args);
-    va_end(args);
-    printf("\n");
-    throw Failure();
-}
 
 struct Options {
     int argc;
@@ -56,208 +38,6 @@ struct Options {
     bool progress = get("progress", nullptr) != nullptr;
 };
 
-// SplitMix64.
-struct Random {
-    uint64_t state;
-
-    uint64_t next()
-    {
-        uint64_t bits = state += 0x9e3779b97f4a7c15;
-
-        bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9;
-        bits = (bits ^ bits >> 27) * 0x94d049bb133111eb;
-        return bits ^ bits >> 31;
-    }
-};
-
-uint64_t low_bits(uint64_t value, int bits)
-{
-    return value << (64 - bits) >> (64 - bits);
-}
-
-uint64_t extend(uint64_t value, int bits, bool is_signed)
-{
-    return is_signed ? uint64_t(int64_t(value << (64 - bits)) >> (64 - bits))
-                     : low_bits(value, bits);
-}
-
-FILE *open_file(const char *folder, const char *name, const char *mode)
-{
-    char path[FILENAME_MAX];
-
-    snprintf(path, sizeof path, "%s/%s.hex", folder, name);
-
-    FILE *file = fopen(path, mode);
-
-    if (!file)
-        fail("FAIL: cannot open %s; the Makefile says how to make vectors", path);
-    return file;
-}
-
-// The testbench's end of one stream.
-struct Stream {
-    const Port &port;
-    Random random;
-    uint64_t count = 1, row = 1; // elements in a problem and in a row
-    std::vector<uint64_t> vectors;
-    FILE *record = nullptr;
-
-    uint64_t finished = 0; // problems
-    uint64_t element = 0;  // the position in its problem of the beat's first element
-    uint64_t cursor = 0;   // and in "vectors", which is read round and round
-    bool waiting = false;  // the beat was offered in the last cycle, and not taken
-    bool leads = false;    // under +whole, it may not be overtaken
-    bool willing = true;
-    uint64_t burst = 0;
-    uint8_t settled = 0; // the design's half of the handshake, before this cycle's inputs
-
-    Stream(const Port &port, uint64_t seed) : port(port), random{seed}
-    {
-        FILE *file = open_file("vectors", port.name, "r");
-
-        for (uint64_t extent : port.shape)
-            count *= row = extent;
-        for (uint64_t word; fscanf(file, "%" SCNx64, &word) == 1;)
-            vectors.push_back(extend(word, port.bits, port.is_signed));
-        if (!feof(file) || vectors.empty() || vectors.size() % count != 0)
-            fail("FAIL: vectors/%s.hex must hold %" PRIu64 " hexadecimal words for each problem",
-                 port.name, count);
-        fclose(file);
-    }
-
-    int used() const
-    {
-        return row - element % row < uint64_t(port.lanes) ? int(row - element % row) : port.lanes;
-    }
-
-    bool is_last() const
-    {
-        return element + used() == count;
-    }
-
-    uint8_t handshake() const
-    {
-        return port.is_input ? *port.tready : *port.tvalid;
-    }
-
-    char *lane_bytes(int lane) const
-    {
-        return static_cast<char *>(port.tdata) + lane * port.element_bits / 8;
-    }
-
-    uint64_t lane_value(int lane) const
-    {
-        uint64_t value = 0;
-
-        memcpy(&value, lane_bytes(lane), port.element_bits / 8);
-        return extend(value, port.element_bits, port.is_signed);
-    }
-
-    // A rehearsal starts at the second problem, so that anything that survives the reset is wrong.
-    void restart(bool rehearsal)
-    {
-        finished = element = 0;
-        cursor = rehearsal ? count % vectors.size() : 0;
-        waiting = false;
-    }
-
-    // Most choices last a cycle; one in 16 lasts up to 128, to fill and drain the design's buffers.
-    void choose_stall(double stall)
-    {
-        if (burst > 0) {
-            burst--;
-            return;
-        }
-
-        uint64_t bits = random.next();
-
-        willing = double(bits >> 32) >= stall * 4294967296.0;
-        burst = bits % 16 == 0 ? (bits >> 4) % 128 >> (bits >> 11) % 8 : 0;
-    }
-
-    // Set tvalid or tready. Whatever the design must ignore is random.
-    void drive(bool go)
-    {
-        settled = handshake();
-        if (!port.is_input) {
-            *port.tready = go;
-            return;
-        }
-        if (waiting)
-            return;
-        *port.tvalid = go;
-        for (int lane = 0, lanes = go ? used() : 0; lane < port.lanes; lane++) {
-            uint64_t value = random.next();
-
-            if (lane < lanes)
-                value ^= low_bits(value ^ vectors[cursor + lane], port.bits);
-            memcpy(lane_bytes(lane), &value, port.element_bits / 8);
-        }
-    }
-
-    // Start a message about the element at "position".
-    void blame(uint64_t position) const
-    {
-        uint64_t stride = count;
-
-        printf("FAIL: problem %" PRIu64 ": %s", finished, port.name);
-        for (size_t axis = 0; axis < port.shape.size(); axis++) {
-            stride /= port.shape[axis];
-            printf("%c%" PRIu64, axis ? ',' : '[', position / stride % port.shape[axis]);
-        }
-        printf("%s", port.shape.empty() ? "" : "]");
-    }
-
-    // A beat is checked in every cycle in which it is offered, so it cannot change while it waits.
-    void check_beat() const
-    {
-        for (int lane = 0, lanes = used(); lane < port.lanes; lane++) {
-            uint64_t got = lane_value(lane), want = lane < lanes ? vectors[cursor + lane] : 0;
-
-            if (got == want)
-                continue;
-            blame(lane < lanes ? element + lane : element);
-            if (lane >= lanes)
-                fail(" comes with %" PRIu64 " in spare lane %d, expected 0",
-                     low_bits(got, port.element_bits), lane);
-            fail(port.is_signed ? " is %" PRId64 ", expected %" PRId64
-                                : " is %" PRIu64 ", expected %" PRIu64,
-                 got, want);
-        }
-        if (*port.tlast != is_last()) {
-            blame(element);
-            fail(" comes with tlast %d, expected %d", *port.tlast, is_last());
-        }
-    }
-
-    // Check an output that may carry "limit" problems.
-    void check(uint64_t limit) const
-    {
-        if (waiting && !*port.tvalid) {
-            blame(element);
-            fail(" was withdrawn before it was taken");
-        }
-        if (*port.tvalid && finished >= limit)
-            fail("FAIL: %s has an extra beat after the last problem", port.name);
-        if (*port.tvalid)
-            check_beat();
-    }
-
-    void record_beat() const
-    {
-        for (int lane = 0; lane < used(); lane++)
-            fprintf(record, "%0*" PRIx64 "\n", (port.bits + 3) / 4,
-                    low_bits(lane_value(lane), port.bits));
-    }
-
-    void advance()
-    {
-        cursor = (cursor + used()) % vectors.size();
-        finished += is_last();
-        element = (element + used()) % count;
-    }
-};
-
 class Bench
 {
   public:
@@ -270,7 +50,7 @@ class Bench
         for (const Port &port : model.ports) {
             streams.push_back(Stream(port, seeds.next()));
             if (options.recorded && !port.is_input)
-                streams.back().record = open_file("obj", port.name, "w");
+                streams.back().record = open_file("obj", port.name, "hex", "w");
         }
         choose_leaders();
     }
@@ -287,6 +67,8 @@ class Bench
             step();
         for (uint64_t i = 0; i < model.linger; i++)
             step();
+        if (provoked && !raised)
+            fail("FAIL: error is low after an illegal size");
         printf("PASS problems=%" PRIu64 " cycles=%" PRIu64 " latency=%" PRIu64 " interval=%" PRIu64
                "\n",
                problems, last_output + 1 - first_input, latency, interval);
@@ -298,6 +80,7 @@ class Bench
     const uint64_t problems;
     std::vector<Stream> streams;
     bool rehearsal = false, started = false;
+    bool provoked = false, raised = false; // an illegal size was sent; error has risen
     uint64_t cycle = 0, idle = 0, solved = 0;
     uint64_t first_input = 0, last_output = 0, latency = 0, interval = 0;
 
@@ -321,9 +104,18 @@ class Bench
         return least;
     }
 
+    // Is the stream's next beat one that the design must drop?
+    bool is_illegal(const Stream &stream) const
+    {
+        return stream.frame.serves == 0 && stream.finished <= problems;
+    }
+
     bool done() const
     {
-        return fewest([](const Stream &) { return true; }) >= problems;
+        for (const Stream &stream : streams)
+            if (stream.finished < problems || is_illegal(stream))
+                return false;
+        return true;
     }
 
     void reset(bool is_rehearsal)
@@ -339,27 +131,44 @@ class Bench
         }
         *model.aresetn = 1;
         rehearsal = is_rehearsal;
-        started = false;
+        started = provoked = raised = false;
         cycle = idle = solved = first_input = latency = interval = 0;
     }
 
-    // With +partial, the start of one more problem follows, but never its last beat.
+    // With +partial, one more problem's sizes follow, and the start of its data, but not the end.
     bool is_due(const Stream &stream) const
     {
-        if (stream.finished < problems || !stream.port.is_input)
+        if (stream.finished < problems || !stream.port.is_input || is_illegal(stream))
             return true;
-        return stream.element < options.partial * stream.count && !stream.is_last();
+        return stream.finished == problems && stream.element < options.partial * stream.count &&
+               (stream.port.is_sizes || !stream.is_last());
+    }
+
+    // A copy that replaces one with a count of 0 goes once the earlier problems are solved. The
+    // next problem stays behind a fence until that copy has had time to settle.
+    bool is_allowed(const Stream &stream, uint64_t lead, uint64_t fence) const
+    {
+        bool in_turn = stream.leads || stream.finished < lead;
+
+        if (stream.port.tuser)
+            return !stream.settling && (!stream.replaces || solved >= stream.finished);
+        if (!stream.port.is_input)
+            return in_turn;
+        return is_illegal(stream) || (stream.finished < fence && (stream.port.is_sizes || in_turn));
     }
 
     void drive()
     {
         uint64_t lead = fewest([](const Stream &stream) { return stream.leads; });
+        uint64_t fence = UINT64_MAX;
 
+        for (const Stream &stream : streams)
+            fence = std::min(fence, stream.fence());
         for (Stream &stream : streams) {
             if (options.stall > 0)
                 stream.choose_stall(options.stall);
-            stream.drive(stream.willing && is_due(stream) &&
-                         (stream.leads || stream.finished < lead));
+            stream.drive(stream.willing && is_due(stream) && is_allowed(stream, lead, fence));
+            stream.settling -= stream.settling > 0;
         }
     }
 
@@ -382,8 +191,18 @@ class Bench
         }
         if (stream.record && !rehearsal && stream.finished < options.recorded)
             stream.record_beat();
+        provoked = provoked || is_illegal(stream);
         stream.advance();
         idle = 0;
+    }
+
+    void watch_error()
+    {
+        if (*model.error && !provoked)
+            fail("FAIL: error is high, but every size was legal");
+        if (!*model.error && raised)
+            fail("FAIL: error fell without a reset");
+        raised = *model.error;
     }
 
     void measure()
@@ -422,6 +241,8 @@ class Bench
         drive();
         model.clock(false);
         idle++;
+        if (model.error)
+            watch_error();
         for (Stream &stream : streams)
             observe(stream);
         measure();

@@ -6,12 +6,16 @@
 #include "verilated_vcd_c.h"
 #endif
 
-#define INPUT(name, port, is_signed, bits, element_bits, lanes, ...)                               \
-    ports.push_back({name, true, is_signed, bits, element_bits, lanes, __VA_ARGS__,                \
-                     &top.port##tdata, &top.port##tvalid, &top.port##tready, nullptr});
-#define OUTPUT(name, port, is_signed, bits, element_bits, lanes, ...)                              \
-    ports.push_back({name, false, is_signed, bits, element_bits, lanes, __VA_ARGS__,               \
-                     &top.port##tdata, &top.port##tvalid, &top.port##tready, &top.port##tlast});
+#define SIGNALS(port) &top.port##tdata, &top.port##tvalid, &top.port##tready
+#define INPUT(port, ...)                                                                           \
+    ports.push_back({true, false, SIGNALS(port), nullptr, nullptr, __VA_ARGS__});
+#define HELD(port, ...)                                                                            \
+    ports.push_back({true, false, SIGNALS(port), nullptr, &top.port##tuser, __VA_ARGS__});
+#define OUTPUT(port, ...)                                                                          \
+    ports.push_back({false, false, SIGNALS(port), &top.port##tlast, nullptr, __VA_ARGS__});
+#define SIZES(port, ...)                                                                           \
+    ports.push_back({true, true, SIGNALS(port), nullptr, nullptr, __VA_ARGS__});                   \
+    error = &top.error;
 
 struct Model::Verilated {
     VerilatedContext context;

@@ -6,13 +6,16 @@
 #include <vector>
 
 struct Port {
-    const char *name;
     bool is_input;
+    bool is_sizes; // it carries the run-time sizes
+    void *tdata;   // little-endian, with no gaps between lanes
+    uint8_t *tvalid, *tready, *tlast;
+    uint32_t *tuser; // null unless the array is held
+    const char *name;
+    bool is_framed; // vectors/NAME.frames describes each crossing of the array
     bool is_signed;
     int bits, element_bits, lanes;
     std::vector<uint64_t> shape;
-    void *tdata; // little-endian, with no gaps between lanes
-    uint8_t *tvalid, *tready, *tlast;
 };
 
 class Model
@@ -26,6 +29,7 @@ class Model
     void clock(bool high);
 
     uint8_t *aresetn;
+    const uint8_t *error = nullptr; // only with run-time sizes
     std::vector<Port> ports;
     uint64_t problems; // to run, unless +problems says otherwise
     uint64_t patience; // cycles without a beat that count as a hang

@@ -7,17 +7,16 @@ module systole_tb_checker #(
     parameter            SIGNED       = 1,
     parameter            ELEMENT_BITS = 8,
     parameter            LANES        = 1,
-    parameter [63:0]     ROW          = 1,
-    parameter [63:0]     COUNT        = 1,
     parameter            RANK         = 1,
-    parameter [8*64-1:0] SHAPE        = 1   // 64 bits for each extent, the last in the low bits
+    parameter [8*64-1:0] SHAPE        = 1,
+    parameter            FRAMED       = 0
 ) (
     input  wire                          clk_i,
     input  wire                          rst_ni,
     input  wire                          rehearsal_i,
     input  wire                          hung_i,
     input  wire [31:0]                   problems_i,
-    input  wire                          allowed_i,
+    input  wire                          in_turn_i,
     output wire [31:0]                   finished_o,
     output wire                          whole_o,
     output wire                          moved_o,
@@ -27,19 +26,22 @@ module systole_tb_checker #(
     input  wire                          tlast_i
 );
     wire [LANES*ELEMENT_BITS-1:0] beat;
-    wire [63:0] used, element;
-    wire willing;
+    wire [8*64-1:0] shape;
+    wire [63:0] used, element, count;
+    wire [31:0] unused_serves, unused_user;
+    wire willing, unused_open;
     reg stalled_q, partial;
     reg [31:0] recorded;
     integer record;
 
     systole_tb_stream #(
         .NAME(NAME), .ID(ID), .BITS(BITS), .SIGNED(SIGNED), .ELEMENT_BITS(ELEMENT_BITS),
-        .LANES(LANES), .ROW(ROW), .COUNT(COUNT)
+        .LANES(LANES), .RANK(RANK), .SHAPE(SHAPE), .FRAMED(FRAMED)
     ) stream (
         .clk_i(clk_i), .rst_ni(rst_ni), .rehearsal_i(rehearsal_i), .moved_i(moved_o),
         .beat_o(beat), .used_o(used), .element_o(element), .problem_o(finished_o),
-        .willing_o(willing), .whole_o(whole_o)
+        .shape_o(shape), .count_o(count), .serves_o(unused_serves), .user_o(unused_user),
+        .has_open_o(unused_open), .willing_o(willing), .whole_o(whole_o)
     );
 
     initial begin
@@ -48,7 +50,7 @@ module systole_tb_checker #(
         if (recorded != 0) record = $fopen({"obj/", NAME, ".hex"}, "w");
     end
 
-    assign tready_o = rst_ni && allowed_i && willing;
+    assign tready_o = rst_ni && in_turn_i && willing;
     assign moved_o  = tvalid_i && tready_o;
 
     // Start a message about the element at "position".
@@ -57,11 +59,11 @@ module systole_tb_checker #(
         integer axis;
         begin
             $write("FAIL: problem %0d: %0s", finished_o, NAME);
-            stride = COUNT;
+            stride = count;
             for (axis = RANK - 1; axis >= 0; axis = axis - 1) begin
-                stride = stride / SHAPE[64*axis+:64];
+                stride = stride / shape[64*axis+:64];
                 $write("%0s%0d", axis == RANK - 1 ? "[" : ",",
-                       position / stride % SHAPE[64*axis+:64]);
+                       position / stride % shape[64*axis+:64]);
             end
             if (RANK > 0) $write("]");
         end
@@ -89,9 +91,9 @@ module systole_tb_checker #(
                 for (lane = 0; lane < LANES; lane = lane + 1)
                     check_lane({32'd0, lane}, tdata_i[lane*ELEMENT_BITS+:ELEMENT_BITS],
                                beat[lane*ELEMENT_BITS+:ELEMENT_BITS]);
-            if (tlast_i !== (element + used == COUNT)) begin
+            if (tlast_i !== (element + used == count)) begin
                 blame(element);
-                $display(" comes with tlast %b, expected %b", tlast_i, element + used == COUNT);
+                $display(" comes with tlast %b, expected %b", tlast_i, element + used == count);
                 $stop;
             end
         end
@@ -120,7 +122,7 @@ module systole_tb_checker #(
         end
         if (hung_i && finished_o < problems_i)
             $display("note: output %0s is stuck in problem %0d, after %0d of %0d elements", NAME,
-                     finished_o, element, COUNT);
+                     finished_o, element, count);
     end
 endmodule
 `default_nettype wire

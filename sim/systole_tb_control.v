@@ -13,16 +13,21 @@ module systole_tb_control #(
     output reg                   rehearsal_o,  // +reset will cut this run short
     output reg                   hung_o,
     output reg  [31:0]           problems_o,
-    output reg  [STREAMS-1:0]    allowed_o,
+    output wire [31:0]           solved_o,
+    output reg  [STREAMS-1:0]    in_turn_o,    // +whole lets the stream move
+    output wire [31:0]           fence_o,      // the problems that the held arrays let start
     input  wire [32*STREAMS-1:0] finished_i,   // problems, by stream
+    input  wire [32*STREAMS-1:0] fences_i,
     input  wire [STREAMS-1:0]    whole_i,
-    input  wire [STREAMS-1:0]    moved_i
+    input  wire [STREAMS-1:0]    moved_i,
+    input  wire [STREAMS-1:0]    illegal_i,    // its next beat is one for the design to drop
+    input  wire                  error_i
 );
     localparam RESET_CYCLES = 4;
 
     reg [63:0] reset_at, cycle, idle, lingered, first_input, latency, interval, last_output;
     reg [31:0] solved_q;
-    reg started, progress;
+    reg started, progress, provoked, raised;
     integer resetting, s;
     real stall;
 
@@ -37,7 +42,10 @@ module systole_tb_control #(
     endfunction
 
     wire [31:0] solved = fewest(~INPUTS, finished_i);
-    wire done = fewest({STREAMS{1'b1}}, finished_i) >= problems_o;
+    wire done = fewest({STREAMS{1'b1}}, finished_i) >= problems_o && illegal_i == 0;
+
+    assign solved_o = solved;
+    assign fence_o  = fewest({STREAMS{1'b1}}, fences_i);
 
     // With +whole, an input leads all the other streams by a problem, and an output trails them.
     wire [STREAMS-1:0] leaders = whole_i == 0 || |(whole_i & INPUTS) ? whole_i : ~whole_i;
@@ -45,7 +53,7 @@ module systole_tb_control #(
 
     always @*
         for (s = 0; s < STREAMS; s = s + 1)
-            allowed_o[s] = leaders[s] || finished_i[32*s+:32] < lead;
+            in_turn_o[s] = leaders[s] || finished_i[32*s+:32] < lead;
 
     initial begin
         if (!$value$plusargs("problems=%d", problems_o)) problems_o = PROBLEMS;
@@ -77,6 +85,26 @@ module systole_tb_control #(
         end
     endtask
 
+    task watch_error;
+        begin
+            provoked <= provoked || |(moved_i & illegal_i);
+            raised   <= error_i;
+            if (^error_i === 1'bx) begin
+                $display("FAIL: error is X");
+                $stop;
+            end else if (error_i && !provoked) begin
+                $display("FAIL: error is high, but every size was legal");
+                $stop;
+            end else if (!error_i && raised) begin
+                $display("FAIL: error fell without a reset");
+                $stop;
+            end else if (!error_i && provoked && lingered == LINGER) begin
+                $display("FAIL: error is low after an illegal size");
+                $stop;
+            end
+        end
+    endtask
+
     task judge;
         if (hung_o) begin
             #1 $stop;
@@ -95,6 +123,7 @@ module systole_tb_control #(
             resetting <= resetting - 1;
             rst_no    <= resetting == 1;
             {cycle, idle, lingered, first_input, latency, interval, solved_q, started} <= 0;
+            {provoked, raised} <= 0;
         end else if (rehearsal_o && cycle + 1 >= reset_at) begin
             {rehearsal_o, rst_no} <= 2'b00;
             resetting <= RESET_CYCLES;
@@ -103,6 +132,7 @@ module systole_tb_control #(
             idle     <= done || |moved_i ? 0 : idle + 1;
             lingered <= done && !rehearsal_o ? lingered + 1 : 0;
             measure;
+            watch_error;
             judge;
         end
 endmodule

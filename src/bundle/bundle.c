@@ -1,8 +1,9 @@
 #include "bundle/bundle.h"
 
 #include "bundle/manifest.h"
+#include "bundle/streams.h"
 #include "bundle/testbench.h"
-#include "data/format.h"
+#include "bundle/vectors.h"
 #include "files/file.h"
 #include "files/staging.h"
 
@@ -11,9 +12,10 @@
 
 static const char manifest_name[] = "design.json";
 
-static const char *vector_path(struct arena *arena, const struct design_stream *stream)
+static const char *vector_path(struct arena *arena, const struct design_stream *stream,
+                               const char *extension)
 {
-    return arena_printf(arena, "vectors/%s.hex", stream->array->name);
+    return arena_printf(arena, "vectors/%s.%s", stream->array->name, extension);
 }
 
 static bool is_listed(const path_list *paths, const char *wanted)
@@ -27,13 +29,17 @@ static bool is_listed(const path_list *paths, const char *wanted)
 static path_list list_paths(struct arena *arena, const struct bundle *bundle,
                             const design_files *texts)
 {
+    stream_list streams = design_streams(arena, bundle->design);
     path_list paths = {0};
 
     vec_each (file, *texts)
         vec_push(arena, paths, file->path);
     if (bundle->vectors)
-        vec_each (stream, bundle->design->streams)
-            vec_push(arena, paths, vector_path(arena, stream));
+        vec_each (stream, streams) {
+            vec_push(arena, paths, vector_path(arena, stream, "hex"));
+            if (vectors_are_framed(bundle->design, stream))
+                vec_push(arena, paths, vector_path(arena, stream, "frames"));
+        }
     vec_push(arena, paths, manifest_name);
     return paths;
 }
@@ -62,11 +68,15 @@ static FILE *open_in(struct staging *staging, const char *folder, const char *pa
 
 static void stage_vectors(struct staging *staging, const struct bundle *bundle, const char *folder)
 {
-    vec_each (stream, bundle->design->streams) {
-        const char *path = vector_path(staging->arena, stream);
+    struct arena *arena = staging->arena;
+    stream_list streams = design_streams(arena, bundle->design);
 
-        data_write(staging->arena, open_in(staging, folder, path), path,
-                   &bundle->vectors->batches[stream->array->id]);
+    vec_each (stream, streams) {
+        vectors_write_values(arena, bundle->vectors, stream,
+                             open_in(staging, folder, vector_path(arena, stream, "hex")));
+        if (vectors_are_framed(bundle->design, stream))
+            vectors_write_frames(arena, bundle->vectors, stream,
+                                 open_in(staging, folder, vector_path(arena, stream, "frames")));
     }
 }
 
@@ -83,7 +93,7 @@ static void stage_manifest(struct staging *staging, const struct design *design,
 
 void bundle_write(struct arena *arena, const struct bundle *bundle, const char *folder)
 {
-    design_files texts = testbench_files(arena, bundle->design, bundle->problems);
+    design_files texts = testbench_files(arena, bundle);
     path_list earlier = manifest_read_files(arena, path_join(arena, folder, manifest_name));
     struct staging staging = {.arena = arena};
 

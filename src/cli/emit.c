@@ -8,8 +8,12 @@
 
 #include <inttypes.h>
 
-/* Past this effort for one problem, vectors would take far longer than the design itself. */
-enum { MAX_UNASKED_EFFORT = 1 << 22 };
+/* Unasked, vectors must not take far longer than the design itself. */
+static bool wants_vectors(const struct request *request, const struct facts *facts)
+{
+    return request->repeat || request->inputs.len || request->sizes.len || request->copies ||
+           sizing_effort(facts, sizing_ceiling(request->arena, facts)) <= MAX_UNASKED_EFFORT;
+}
 
 static void print_summary(const struct request *request, const struct bundle *bundle)
 {
@@ -31,8 +35,8 @@ static void emit(const struct request *request)
     struct bundle bundle = {.design = load_design(request, facts)};
 
     bundle.problems = trial_problems(bundle.design, SIMULATOR_ICARUS);
-    if (request->repeat || request->inputs.len || problems_cost(facts) <= MAX_UNASKED_EFFORT) {
-        struct problems problems = problems_solve(request, facts, bundle.problems);
+    if (wants_vectors(request, facts)) {
+        struct problems problems = problems_solve(request, facts, bundle.design, bundle.problems);
 
         bundle.vectors = problems.workload;
         bundle.problems = problems.count;
@@ -54,6 +58,6 @@ const struct command command_emit = {
     .synopsis = "FILE --array SHAPE -o DIR",
     .summary = "Write Verilog, testbenches, a Makefile and design.json.",
     .example = "gemm.ure -D M=64 -D N=64 -D K=64 --array 8x8 -o gemm64",
-    .groups = GROUP_KERNEL | GROUP_HARDWARE | GROUP_FOLDER | GROUP_INPUTS,
+    .groups = GROUP_KERNEL | GROUP_HARDWARE | GROUP_FOLDER | GROUP_INPUTS | GROUP_VECTORS,
     .run = emit,
 };

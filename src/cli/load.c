@@ -60,6 +60,12 @@ struct facts *load_facts(const struct request *request)
         vec_push(arena, options.defines, parse_define(request, define));
     vec_each (bind, request->binds)
         vec_push(arena, options.bound, bind->name);
+    vec_each (list, request->runtime) {
+        word_list names = request_split(request, "--runtime", *list);
+
+        vec_each (name, names)
+            vec_push(arena, options.runtime, *name);
+    }
 
     struct kernel *kernel =
         kernel_parse(arena, file_read(arena, request->file, MAX_SOURCE_BYTES), &options);
@@ -103,6 +109,10 @@ struct choices load_choices(const struct request *request)
     append_quoted(&command, path_name(request->file));
     append_settings(&command, "-D", &request->defines);
     append_settings(&command, "--bind", &request->binds);
+    vec_each (list, request->runtime) {
+        text_printf(&command, " --runtime ");
+        append_quoted(&command, *list);
+    }
     choices.command = command.at;
     if (dumps_syntax(request))
         choices.dump = NULL;

@@ -6,6 +6,8 @@ const struct option option_table[] = {
     {"-D", "NAME=VALUE", OPTION_NAMED, AT(defines), GROUP_KERNEL, "set a parameter"},
     {"--bind", "NAME=FILE", OPTION_NAMED, AT(binds), GROUP_KERNEL,
      "turn an input into a table of constants"},
+    {"--runtime", "NAME,...", OPTION_REPEATED, AT(runtime), GROUP_KERNEL,
+     "let each problem set these parameters, up to their values"},
 
     {"--array", "[STAGE=]SHAPE", OPTION_SETTING, AT(choices.array), GROUP_HARDWARE,
      "the PEs: 8x8, 16, planar or linear"},
@@ -39,6 +41,10 @@ const struct option option_table[] = {
      "read an input: .csv, .tsv, .txt, .npy, .pgm or .hex"},
     {"--out", "NAME=FILE", OPTION_NAMED, AT(outputs), GROUP_OUTPUTS,
      "write an array likewise; - is CSV on standard output"},
+    {"--size", "NAME=VALUE,...", OPTION_REPEATED, AT(sizes), GROUP_INPUTS,
+     "the run-time sizes of the next problem (default: random)"},
+    {"--copies", "COUNT,...", OPTION_TEXT, AT(copies), GROUP_VECTORS,
+     "the problems that each copy of a held input serves"},
     {"--seed", "S", OPTION_SEED, AT(seed), GROUP_INPUTS, "seed all that is random (default: 1)"},
     {"--repeat", "R", OPTION_COUNT, AT(repeat), GROUP_INPUTS, "run R problems back to back"},
 

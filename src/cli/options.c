@@ -25,6 +25,26 @@ void request_fail(const struct request *request, const char *format, ...)
               message, command->name, command->synopsis, command->name);
 }
 
+word_list request_split(const struct request *request, const char *option, const char *value)
+{
+    word_list items = {0};
+    const char *at = value;
+
+    do {
+        at += strspn(at, " ");
+
+        int length = (int)strcspn(at, ","), kept = length;
+
+        while (kept > 0 && at[kept - 1] == ' ')
+            kept--;
+        if (kept == 0)
+            request_fail(request, "%s has an empty item in '%s'", option, value);
+        vec_push(request->arena, items, arena_printf(request->arena, "%.*s", kept, at));
+        at += length;
+    } while (*at++);
+    return items;
+}
+
 static const struct option *find_option(const struct request *request, const char *name)
 {
     struct suggestion suggestion = {.typed = name};
@@ -112,6 +132,7 @@ static void store(struct request *request, const struct option *option, const ch
     case OPTION_COUNT:
     case OPTION_SEED: *(int64_t *)field = parse_integer(request, option, value); break;
     case OPTION_FRACTION: *(double *)field = parse_fraction(request, option, value); break;
+    case OPTION_REPEATED: vec_push(request->arena, *(word_list *)field, value); break;
     case OPTION_SETTING:
     case OPTION_NAMED:
         vec_push(request->arena, *(settings *)field, parse_setting(request, option, value));
@@ -162,7 +183,8 @@ struct request *request_parse(struct arena *arena, const struct command *command
         return request;
     if (!request->file)
         request_fail(request, "%s needs a kernel's file", command->name);
-    if (command->groups & GROUP_HARDWARE && request->choices.array.len == 0)
+    if (command->groups & GROUP_HARDWARE && !request->choices.array.len &&
+        !request->choices.time.len)
         request_fail(request, "%s needs --array, as in --array 8x8 or --array 16", command->name);
     return request;
 }

@@ -13,7 +13,10 @@ enum option_group {
     GROUP_OUTPUTS = 1 << 4,
     GROUP_TEST = 1 << 5,
     GROUP_SYNTH = 1 << 6,
+    GROUP_VECTORS = 1 << 7,
 };
+
+typedef VEC(const char *) word_list;
 
 struct request;
 
@@ -32,10 +35,13 @@ struct request {
     const char *file;
     bool help, json;
     settings defines, binds;
+    word_list runtime;
     struct choices choices;
     const char *folder;
 
     settings inputs, outputs;
+    word_list sizes;
+    const char *copies;
     int64_t seed;
     int64_t repeat; /* 0 if not given */
 
@@ -57,6 +63,7 @@ enum option_kind {
     OPTION_FRACTION, /* double, from 0 and below 1 */
     OPTION_SETTING,  /* settings: [NAME=]VALUE */
     OPTION_NAMED,    /* settings: NAME=VALUE */
+    OPTION_REPEATED, /* word_list: one for each use */
 };
 
 struct option {
@@ -73,6 +80,9 @@ extern const struct option option_table[];
 
 /* Return the request in "words", which follow the command's name and end with NULL. */
 struct request *request_parse(struct arena *arena, const struct command *command, char **words);
+
+/* Return the items between the commas of an option's value, trimmed. None may be empty. */
+word_list request_split(const struct request *request, const char *option, const char *value);
 
 /* Exit with EXIT_BAD_USAGE, after the message and the command's usage. */
 _Noreturn void request_fail(const struct request *request, const char *format, ...)

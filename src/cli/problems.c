@@ -1,5 +1,6 @@
 #include "cli/problems.h"
 
+#include "cli/agenda.h"
 #include "cli/load.h"
 #include "data/format.h"
 #include "files/staging.h"
@@ -9,6 +10,9 @@
 
 /* The interpreter's effort that may go into problems that nobody asked for. */
 enum { SPARE_EFFORT = 1 << 21 };
+
+/* The problems that test a design when their sizes are drawn. */
+enum { DRAWN_PROBLEMS = 8 };
 
 static bool is_stdout(const struct setting *output)
 {
@@ -38,47 +42,36 @@ static void check_outputs(const struct request *request, const struct kernel *ke
     }
 }
 
-/* Return the inputs' files, by array->id. */
-static const char **input_paths(const struct request *request, const struct kernel *kernel)
+/* Return how many problems the command line describes. */
+static int64_t count_given(const struct request *request, const struct workload *workload)
 {
-    const char **paths = arena_array(request->arena, const char *, (size_t)kernel->arrays.len);
-
-    vec_each (input, request->inputs) {
-        int id = load_array(request, kernel, "--in", input->name, false)->id;
-
-        if (paths[id])
-            request_fail(request, "--in names %s twice", input->name);
-        paths[id] = input->value;
-    }
-    return paths;
-}
-
-wide problems_cost(const struct facts *facts)
-{
-    wide cost = workload_elements(facts->kernel);
-
-    for (int id = 0; id < facts->kernel->stages.len; id++)
-        cost += facts->stages[id].points;
-    return cost;
+    if (!request->repeat)
+        return MAX(MAX(workload->given, workload->served), 1);
+    if (request->repeat < workload->given)
+        diag_fail(EXIT_BAD_INPUT, "the %s hold %" PRId64 " problems, but --repeat is %" PRId64,
+                  workload->sizes.len > 1 ? "sizes" : "files", workload->given, request->repeat);
+    return workload->given && request->inputs.len && !workload->served ? workload->given
+                                                                       : request->repeat;
 }
 
 struct problems problems_solve(const struct request *request, const struct facts *facts,
-                               int64_t wanted)
+                               const struct design *design, int64_t wanted)
 {
     check_outputs(request, facts->kernel);
 
-    struct workload *workload =
-        workload_read(request->arena, facts, input_paths(request, facts->kernel));
-    int64_t given = workload->given ? workload->given : MAX(request->repeat, 1);
-    int64_t count = request->repeat ? request->repeat : MAX(given, wanted);
-    int64_t affordable = (int64_t)(SPARE_EFFORT / problems_cost(facts));
+    struct agenda agenda = agenda_read(request, facts->kernel, design);
+    struct workload *workload = workload_read(request->arena, facts, &agenda);
+    bool draws_sizes = design && workload->sizes.len == 0;
+    int64_t given = count_given(request, workload), count = given;
+    int64_t affordable = draws_sizes ? DRAWN_PROBLEMS : 0;
 
-    if (count < given)
-        diag_fail(EXIT_BAD_INPUT, "the files hold %" PRId64 " problems, but --repeat is %" PRId64,
-                  given, count);
-    workload_solve(request->arena, workload,
-                   workload->has_random ? MAX(given, MIN(count, affordable)) : given,
-                   (uint64_t)request->seed);
+    if (request->repeat)
+        count = request->repeat;
+    else if (agenda.beats.len <= 1)
+        count = MAX(given, draws_sizes ? DRAWN_PROBLEMS : wanted);
+    if (workload->has_random)
+        affordable = MAX(affordable, (int64_t)(SPARE_EFFORT / workload->effort));
+    workload_solve(request->arena, workload, MAX(given, MIN(count, affordable)));
     return (struct problems){workload, given, count};
 }
 
@@ -88,9 +81,10 @@ void problems_write(const struct request *request, const struct kernel *kernel,
     struct staging staging = {.arena = request->arena};
 
     vec_each (output, request->outputs) {
-        struct batch batch = batches[load_array(request, kernel, "--out", output->name, true)->id];
+        struct batch batch = batch_head(
+            request->arena, &batches[load_array(request, kernel, "--out", output->name, true)->id],
+            count);
 
-        batch.problems = count;
         data_write(request->arena,
                    is_stdout(output) ? stdout : staging_open(&staging, output->value),
                    output->value, &batch);

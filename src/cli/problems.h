@@ -7,19 +7,17 @@
 
 struct problems {
     struct workload *workload; /* solved, for at least "given" problems */
-    int64_t given;             /* those in the files; without files, --repeat or one */
+    int64_t given;             /* those of the files, sizes and copies; else --repeat or one */
     int64_t count;             /* those to run: the workload's, round and round */
 };
 
 /*
- * Read the inputs and compute the outputs. Without --repeat, "wanted" problems are to run, or
- * those given if they are more; random ones differ from each other while that is cheap.
+ * Read the inputs and compute the outputs, for "design" to run or for no design if it is NULL.
+ * Without --repeat or a list of sizes, "wanted" problems are to run, or those given if they are
+ * more; random ones differ from each other while that is cheap.
  */
 struct problems problems_solve(const struct request *request, const struct facts *facts,
-                               int64_t wanted);
-
-/* Return the interpreter's effort for one problem, in points and elements. */
-wide problems_cost(const struct facts *facts);
+                               const struct design *design, int64_t wanted);
 
 /* Write the arrays that --out names: the first "count" problems of "batches", by array->id. */
 void problems_write(const struct request *request, const struct kernel *kernel,

@@ -9,6 +9,22 @@ void report_json(json_t *object)
     json_decref(object);
 }
 
+json_t *report_sizes(const struct workload *workload, int64_t count)
+{
+    const struct kernel *kernel = workload->facts->kernel;
+    json_t *list = kernel->sizes.len ? json_array() : NULL;
+
+    for (int64_t p = 0; list && p < MIN(count, workload->sizes.len); p++) {
+        json_t *sizes = json_object();
+
+        for (int i = 0; i < kernel->sizes.len; i++)
+            json_object_set_new(sizes, kernel->sizes.at[i].name,
+                                json_integer(workload->sizes.at[p][i]));
+        json_array_append_new(list, sizes);
+    }
+    return list;
+}
+
 const char *plural(int64_t count)
 {
     return count == 1 ? "" : "s";

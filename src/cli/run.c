@@ -5,16 +5,35 @@
 #include "cli/report.h"
 #include "data/format.h"
 
-/* Return the elements from "*position" on, nested as the array's axes from "axis" on. */
-static json_t *nest(struct arena *arena, const struct batch *batch, int axis, int64_t *position)
+/* Return the elements from "*position" on, nested as the axes of "shape" from "axis" on. */
+static json_t *nest(struct arena *arena, const struct batch *batch, const struct array *shape,
+                    int axis, int64_t *position)
 {
-    if (axis == batch->array->rank)
+    if (axis == shape->rank)
         return json_wide(arena, batch_value(batch, (*position)++));
 
     json_t *list = json_array();
 
-    for (int64_t i = 0; i < (axis < 0 ? batch->problems : batch->array->shape[axis]); i++)
-        json_array_append_new(list, nest(arena, batch, axis + 1, position));
+    for (int64_t i = 0; i < shape->shape[axis]; i++)
+        json_array_append_new(list, nest(arena, batch, shape, axis + 1, position));
+    return list;
+}
+
+/* Several problems add an outer level of lists. */
+static json_t *batch_json(struct arena *arena, const struct batch *batch)
+{
+    int64_t position = 0;
+
+    if (batch->problems == 1)
+        return nest(arena, batch, batch->array, 0, &position);
+
+    json_t *list = json_array();
+
+    for (int64_t p = 0; p < batch->problems; p++) {
+        struct array shape = batch_shape(batch, p);
+
+        json_array_append_new(list, nest(arena, batch, &shape, 0, &position));
+    }
     return list;
 }
 
@@ -27,12 +46,12 @@ static struct batch *outputs_of(struct arena *arena, const struct problems *prob
     *count = 0;
     vec_each (array, kernel->arrays)
         if ((*array)->kind == ARRAY_OUTPUT)
-            outputs[(*count)++] = (struct batch){*array, problems->given,
-                                                 problems->workload->batches[(*array)->id].values};
+            outputs[(*count)++] =
+                batch_head(arena, &problems->workload->batches[(*array)->id], problems->given);
     return outputs;
 }
 
-/* The outputs are in the object unless files took them. A batch adds an outer level of lists. */
+/* The outputs are in the object unless files took them. */
 static void print_json(const struct request *request, const struct problems *problems)
 {
     json_t *arrays = json_object();
@@ -40,10 +59,10 @@ static void print_json(const struct request *request, const struct problems *pro
     const struct batch *outputs = outputs_of(request->arena, problems, &count);
 
     for (int i = 0; i < count && request->outputs.len == 0; i++)
-        json_object_set_new(
-            arrays, outputs[i].array->name,
-            nest(request->arena, &outputs[i], problems->given > 1 ? -1 : 0, &(int64_t){0}));
-    report_json(json_pack("{sI so}", "problems", (json_int_t)problems->given, "outputs", arrays));
+        json_object_set_new(arrays, outputs[i].array->name,
+                            batch_json(request->arena, &outputs[i]));
+    report_json(json_pack("{sI so* so}", "problems", (json_int_t)problems->given, "sizes",
+                          report_sizes(problems->workload, problems->given), "outputs", arrays));
 }
 
 static void print_csv(struct arena *arena, const struct problems *problems)
@@ -53,7 +72,8 @@ static void print_csv(struct arena *arena, const struct problems *problems)
 
     for (int i = 0; i < count; i++) {
         if (count > 1)
-            printf("# %s\n", array_shape_text(arena, outputs[i].array));
+            printf("# %s\n", outputs[i].sizes ? outputs[i].array->name
+                                              : array_shape_text(arena, outputs[i].array));
         data_write(arena, stdout, "-", &outputs[i]);
     }
 }
@@ -61,7 +81,7 @@ static void print_csv(struct arena *arena, const struct problems *problems)
 static void run(const struct request *request)
 {
     struct facts *facts = load_facts(request);
-    struct problems problems = problems_solve(request, facts, 1);
+    struct problems problems = problems_solve(request, facts, NULL, 1);
 
     problems_write(request, facts->kernel, problems.workload->batches, problems.given);
     if (request->json)

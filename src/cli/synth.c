@@ -60,7 +60,7 @@ static void check_options(const struct request *request)
 {
     bool tests = request->simulator || request->stall > 0 || request->partial > 0 ||
                  request->reset_at || request->whole || request->trace || request->repeat ||
-                 request->inputs.len;
+                 request->inputs.len || request->sizes.len || request->copies;
 
     if (request->core && request->verify)
         request_fail(request, "--verify tests the whole design, so it cannot go with --core");
@@ -82,7 +82,7 @@ static struct bundle prepare(const struct request *request, const struct facts *
     if (request->verify) {
         report->simulation = trial_options(request, facts->kernel);
 
-        struct problems problems = problems_solve(request, facts, VERIFIED_PROBLEMS);
+        struct problems problems = problems_solve(request, facts, bundle.design, VERIFIED_PROBLEMS);
 
         bundle.vectors = problems.workload;
         bundle.problems = report->simulation.problems = problems.count;
@@ -157,7 +157,7 @@ const struct command command_synth = {
     .synopsis = "FILE --array SHAPE --target FAMILY",
     .summary = "Synthesise for an FPGA family, and report the area; with --pnr, the clock too.",
     .example = "gemm.ure --array 4x4 --target ice40 --pnr",
-    .groups =
-        GROUP_KERNEL | GROUP_HARDWARE | GROUP_FOLDER | GROUP_INPUTS | GROUP_TEST | GROUP_SYNTH,
+    .groups = GROUP_KERNEL | GROUP_HARDWARE | GROUP_FOLDER | GROUP_INPUTS | GROUP_VECTORS |
+              GROUP_TEST | GROUP_SYNTH,
     .run = synth,
 };

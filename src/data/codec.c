@@ -50,3 +50,13 @@ void reading_fail(const struct reading *reading, const char *format, ...)
     va_end(args);
     diag_fail(EXIT_BAD_INPUT, "%s: %s", reading->source->path, message);
 }
+
+struct array reading_shape(struct reading *reading)
+{
+    const struct batch *ragged = reading->ragged;
+
+    while (reading->problem + 1 < ragged->problems &&
+           ragged->starts[reading->problem + 1] <= reading->values.len)
+        reading->problem++;
+    return batch_shape(ragged, reading->problem);
+}

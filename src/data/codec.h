@@ -14,7 +14,9 @@ struct reading {
     const struct array *array;
     struct range range; /* of the array's type */
     VEC(int64_t) values;
-    int rank; /* of the file's own layout; 0 if it is a plain sequence */
+    const struct batch *ragged; /* the layout to expect if problems differ in shape, else NULL */
+    int64_t problem;            /* of those, the one being read */
+    int rank;                   /* of the file's own layout; 0 if it is a plain sequence */
     int64_t shape[MAX_FILE_RANK];
 };
 
@@ -27,6 +29,9 @@ struct writing {
 
 /* Append "value" and return true, if it is in the array's range. */
 bool reading_add(struct reading *reading, wide value);
+
+/* Return the array as it is in the ragged problem that the next value belongs to, or the last. */
+struct array reading_shape(struct reading *reading);
 
 /* Return "is outside ...", with the array's type and range. */
 const char *reading_range_text(const struct reading *reading);

@@ -94,18 +94,28 @@ static void check_layout(const struct reading *reading)
                      wanted, layout_note(reading));
 }
 
-struct batch data_parse(struct arena *arena, const struct source *source, const struct array *array)
+static struct reading read_values(struct arena *arena, const struct source *source,
+                                  const struct array *array, const struct batch *ragged)
 {
     struct reading reading = {
         .arena = arena,
         .source = source,
         .array = array,
         .range = range_of_bits(array->type.bits, array->type.is_signed),
+        .ragged = ragged,
     };
 
     format_of(source->path)->read(&reading);
+    return reading;
+}
+
+struct batch data_parse(struct arena *arena, const struct source *source, const struct array *array)
+{
+    struct reading reading = read_values(arena, source, array, NULL);
+
     check_layout(&reading);
-    return (struct batch){array, reading.values.len / array->count, reading.values.at};
+    return (struct batch){
+        .array = array, .problems = reading.values.len / array->count, .values = reading.values.at};
 }
 
 struct batch data_read(struct arena *arena, const char *path, const struct array *array)
@@ -113,7 +123,46 @@ struct batch data_read(struct arena *arena, const char *path, const struct array
     return data_parse(arena, file_read(arena, path, MAX_DATA_BYTES), array);
 }
 
+struct batch data_read_as(struct arena *arena, const char *path, struct batch layout)
+{
+    if (!layout.sizes)
+        return data_read(arena, path, layout.array);
+
+    struct reading reading =
+        read_values(arena, file_read(arena, path, MAX_DATA_BYTES), layout.array, &layout);
+
+    if (reading.values.len != batch_size(&layout))
+        reading_fail(&reading,
+                     "it holds %d values, but %s takes %" PRId64 " in all for these %" PRId64
+                     " sizes",
+                     reading.values.len, layout.array->name, batch_size(&layout), layout.problems);
+    layout.values = reading.values.at;
+    return layout;
+}
+
+/* Write one problem of the given shape, from "values" on. */
+static void write_part(struct writing writing, struct array shape, int64_t *values)
+{
+    struct batch part = {.array = &shape, .problems = 1};
+
+    part.values = values;
+    writing.batch = &part;
+    format_of(writing.path)->write(&writing);
+}
+
 void data_write(struct arena *arena, FILE *out, const char *path, const struct batch *batch)
 {
-    format_of(path)->write(&(struct writing){arena, path, batch, out});
+    struct writing writing = {arena, path, batch, out};
+    struct array flat = *batch->array;
+
+    if (!batch->sizes) {
+        format_of(path)->write(&writing);
+    } else if (format_of(path)->write == npy_write) {
+        flat.rank = 1;
+        flat.count = flat.shape[0] = batch_size(batch);
+        write_part(writing, flat, batch->values);
+    } else {
+        for (int64_t p = 0; p < batch->problems; p++)
+            write_part(writing, batch_shape(batch, p), batch_problem(batch, p));
+    }
 }

@@ -49,13 +49,25 @@ static int64_t take_raw(struct scanner *scanner, int64_t white)
 }
 
 /* Read an image's width and height into the layout, which any earlier image must share. */
+static void check_ragged_image(struct reading *reading, int64_t width, int64_t height)
+{
+    struct array shape = reading_shape(reading);
+
+    if (width * height != shape.count || width != array_row_length(&shape))
+        reading_fail(reading,
+                     "an image has %" PRId64 " rows of %" PRId64 ", but problem %" PRId64 " has %s",
+                     height, width, reading->problem, array_shape_text(reading->arena, &shape));
+}
+
 static void read_size(struct scanner *scanner)
 {
     int64_t *shape = scanner->reading->shape;
     int64_t width = take_number(scanner, "a width", 1, MAX_DATA_VALUES);
     int64_t height = take_number(scanner, "a height", 1, MAX_DATA_VALUES);
 
-    if (shape[0]++ > 0 && (height != shape[1] || width != shape[2]))
+    if (scanner->reading->ragged)
+        check_ragged_image(scanner->reading, width, height);
+    else if (shape[0]++ > 0 && (height != shape[1] || width != shape[2]))
         reading_fail(scanner->reading, "its images differ in size");
     shape[1] = height;
     shape[2] = width;

@@ -2,8 +2,7 @@
 
 enum { PERIOD = 8, ALL_MINIMUM = 2, ALL_MAXIMUM = 4 };
 
-/* SplitMix64. */
-static uint64_t next(uint64_t *state)
+uint64_t random_next(uint64_t *state)
 {
     uint64_t bits = *state += UINT64_C(0x9e3779b97f4a7c15);
 
@@ -15,7 +14,7 @@ static uint64_t next(uint64_t *state)
 /* Mostly uniform; else an extreme, zero, or a value of fewer bits. */
 static wide draw(uint64_t *state, struct type type, struct range range)
 {
-    uint64_t choice = next(state);
+    uint64_t choice = random_next(state);
     int fewer_bits = 1 + (int)((choice >> 32) % (uint64_t)type.bits);
 
     switch (choice % 16) {
@@ -23,8 +22,8 @@ static wide draw(uint64_t *state, struct type type, struct range range)
     case 1: return range.hi;
     case 2: return 0;
     case 3:
-    case 4: return wide_wrap(next(state), fewer_bits, type.is_signed);
-    default: return wide_wrap(next(state), type.bits, type.is_signed);
+    case 4: return wide_wrap(random_next(state), fewer_bits, type.is_signed);
+    default: return wide_wrap(random_next(state), type.bits, type.is_signed);
     }
 }
 
@@ -35,12 +34,10 @@ void random_fill(const struct batch *batch, uint64_t seed)
     uint64_t state = seed;
 
     for (const char *letter = array->name; *letter; letter++)
-        state = next(&state) + (unsigned char)*letter;
-    for (int64_t i = 0; i < batch_size(batch); i++) {
-        int64_t phase = i / array->count % PERIOD;
-
-        batch->values[i] = (int64_t)(phase == ALL_MINIMUM   ? range.lo
-                                     : phase == ALL_MAXIMUM ? range.hi
-                                                            : draw(&state, array->type, range));
-    }
+        state = random_next(&state) + (unsigned char)*letter;
+    for (int64_t p = 0; p < batch->problems; p++)
+        for (int64_t *at = batch_problem(batch, p); at < batch_problem(batch, p + 1); at++)
+            *at = (int64_t)(p % PERIOD == ALL_MINIMUM   ? range.lo
+                            : p % PERIOD == ALL_MAXIMUM ? range.hi
+                                                        : draw(&state, array->type, range));
 }

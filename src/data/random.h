@@ -4,9 +4,12 @@
 
 #include "data/batch.h"
 
+/* Return the next number of SplitMix64. */
+uint64_t random_next(uint64_t *state);
+
 /*
- * Fill "batch". A problem's values depend only on the seed, the array and the problem's number. Of
- * every eight problems, the third is all the type's minimum and the fifth all its maximum.
+ * Fill "batch". A problem's values depend only on the seed, the array and the problems before it.
+ * Of every eight problems, the third is all the type's minimum and the fifth all its maximum.
  */
 void random_fill(const struct batch *batch, uint64_t seed);
 

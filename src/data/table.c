@@ -139,16 +139,30 @@ static void read_field(struct reading *reading, struct slice field)
         diag_error(span, "%.*s %s", shown, field.at, reading_range_text(reading));
 }
 
+/* Among problems that differ in shape, a line holds a value, a row, a problem or everything. */
+static void check_ragged_row(struct reading *reading, struct slice line, const struct array *shape,
+                             int64_t length)
+{
+    if (length != 1 && length != array_row_length(shape) && length != shape->count &&
+        length != batch_size(reading->ragged))
+        diag_error(reading_span(reading, line.at, line.end),
+                   "this row holds %" PRId64 " values, but problem %" PRId64 " has %s", length,
+                   reading->problem, array_shape_text(reading->arena, shape));
+}
+
 static void read_row(struct reading *reading, struct slice line)
 {
     const char *parts = separators(line);
+    struct array shape = reading->ragged ? reading_shape(reading) : *reading->array;
     int64_t length = 0;
 
     for (struct slice rest = line; rest.at < rest.end; length++)
         read_field(reading, take_field(&rest, parts));
     if (reading->shape[0]++ == 0)
         reading->shape[1] = length;
-    if (length != reading->shape[1])
+    if (reading->ragged)
+        check_ragged_row(reading, line, &shape, length);
+    else if (length != reading->shape[1])
         diag_error(reading_span(reading, line.at, line.end),
                    "this row holds %" PRId64 " value%s, but the first holds %" PRId64, length,
                    length == 1 ? "" : "s", reading->shape[1]);

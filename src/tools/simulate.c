@@ -127,8 +127,9 @@ struct verdict simulate(struct arena *arena, const struct design *design, const 
     return read_verdict(&run);
 }
 
-struct batch simulation_output(struct arena *arena, const char *folder, const struct array *array)
+struct batch simulation_output(struct arena *arena, const char *folder, struct batch expected)
 {
-    return data_read(
-        arena, path_join(arena, folder, arena_printf(arena, "obj/%s.hex", array->name)), array);
+    const char *path = arena_printf(arena, "obj/%s.hex", expected.array->name);
+
+    return data_read_as(arena, path_join(arena, folder, path), expected);
 }

@@ -35,7 +35,7 @@ void simulator_require(struct arena *arena, enum simulator simulator);
 struct verdict simulate(struct arena *arena, const struct design *design, const char *folder,
                         const struct simulation *simulation);
 
-/* Return what the hardware put out as "array" in a simulation that passed. */
-struct batch simulation_output(struct arena *arena, const char *folder, const struct array *array);
+/* Return what the hardware put out in place of "expected", in a simulation that passed. */
+struct batch simulation_output(struct arena *arena, const char *folder, struct batch expected);
 
 #endif
