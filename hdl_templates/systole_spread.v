@@ -1,24 +1,23 @@
 `default_nettype none
 // Sends each lane's word to its bank. Lane l = l0 * COLUMNS + l1 has the bank
-// turn_i + l0 * STEP0 + l1 * STEP1, modulo 2^BITS. With SHARED, several lanes have one bank, and
+// turn_i + l0 * STEP0 + l1 * STEP1, modulo BANKS. With SHARED, several lanes have one bank, and
 // the valid one gets it. A bank with no lane repeats another's word, which takes no logic.
 module systole_spread #(
     parameter WIDTH = 8,
-    parameter BITS = 2,
+    parameter BANKS = 4,
     parameter LANES = 4,
     parameter COLUMNS = 1,
     parameter STEP0 = 1,
     parameter STEP1 = 0,
-    parameter [0:0] SHARED = 1'b0
+    parameter [0:0] SHARED = 1'b0,
+    parameter TURN = BANKS > 1 ? $clog2(BANKS) : 1  // follows from BANKS
 ) (
-    input  wire [(BITS > 0 ? BITS : 1)-1:0] turn_i,
-    input  wire [LANES-1:0]                 valid_i,
-    input  wire [LANES*WIDTH-1:0]           words_i,
-    output wire [(1 << BITS)-1:0]           valid_o,
-    output wire [(WIDTH << BITS)-1:0]       words_o
+    input  wire [TURN-1:0]        turn_i,
+    input  wire [LANES-1:0]       valid_i,
+    input  wire [LANES*WIDTH-1:0] words_i,
+    output wire [BANKS-1:0]       valid_o,
+    output wire [BANKS*WIDTH-1:0] words_o
 );
-    localparam BANKS = 1 << BITS;
-
     reg [BANKS-1:0]       valid_r;
     reg [BANKS*WIDTH-1:0] words_r;
     integer               k_v;
@@ -35,9 +34,9 @@ module systole_spread #(
             end
     end
 
-    systole_rotate #(.WIDTH(1), .BITS(BITS)) u_valid (
+    systole_rotate #(.WIDTH(1), .COUNT(BANKS)) u_valid (
         .turn_i(turn_i), .words_i(valid_r), .words_o(valid_o));
-    systole_rotate #(.WIDTH(WIDTH), .BITS(BITS)) u_words (
+    systole_rotate #(.WIDTH(WIDTH), .COUNT(BANKS)) u_words (
         .turn_i(turn_i), .words_i(words_r), .words_o(words_o));
 endmodule
 `default_nettype wire

@@ -1,11 +1,11 @@
 `default_nettype none
-// 2^BITS RAMs between the lanes of one writer (W_, w_) and those of one reader (R_, r_). Each lane
+// BANKS RAMs between the lanes of one writer (W_, w_) and those of one reader (R_, r_). Each lane
 // gives its own address; its bank is as in systole_spread. r_data_o follows its address by one
 // enabled cycle. Flow control keeps the two sides off the same word.
 module systole_store #(
     parameter WIDTH = 8,
     parameter WORDS = 16,  // per bank
-    parameter BITS = 1,
+    parameter BANKS = 2,
     parameter W_LANES = 1,
     parameter W_COLUMNS = 1,
     parameter W_STEP0 = 0,
@@ -17,7 +17,7 @@ module systole_store #(
     parameter R_STEP1 = 0,
     // These follow from the others.
     parameter ADDRESS = WORDS > 1 ? $clog2(WORDS) : 1,
-    parameter TURN = BITS > 0 ? BITS : 1
+    parameter TURN = BANKS > 1 ? $clog2(BANKS) : 1
 ) (
     input  wire                       clk_i,
     input  wire                       w_en_i,
@@ -30,8 +30,6 @@ module systole_store #(
     input  wire [R_LANES*ADDRESS-1:0] r_address_i,
     output wire [R_LANES*WIDTH-1:0]   r_data_o
 );
-    localparam BANKS = 1 << BITS;
-
     wire [BANKS-1:0]         w_valid_w, unused_w_valid, unused_r_valid;
     wire [BANKS*ADDRESS-1:0] w_address_w, r_address_w;
     wire [BANKS*WIDTH-1:0]   w_data_w, r_data_w, r_turned_w;
@@ -39,24 +37,24 @@ module systole_store #(
     reg  [TURN-1:0]          r_turn_q;
 
     systole_spread #(
-        .WIDTH(ADDRESS), .BITS(BITS), .LANES(W_LANES), .COLUMNS(W_COLUMNS), .STEP0(W_STEP0),
+        .WIDTH(ADDRESS), .BANKS(BANKS), .LANES(W_LANES), .COLUMNS(W_COLUMNS), .STEP0(W_STEP0),
         .STEP1(W_STEP1), .SHARED(W_SHARED)
     ) u_w_address (
         .turn_i(w_turn_i), .valid_i(w_valid_i), .words_i(w_address_i), .valid_o(w_valid_w),
         .words_o(w_address_w));
     systole_spread #(
-        .WIDTH(WIDTH), .BITS(BITS), .LANES(W_LANES), .COLUMNS(W_COLUMNS), .STEP0(W_STEP0),
+        .WIDTH(WIDTH), .BANKS(BANKS), .LANES(W_LANES), .COLUMNS(W_COLUMNS), .STEP0(W_STEP0),
         .STEP1(W_STEP1), .SHARED(W_SHARED)
     ) u_w_data (
         .turn_i(w_turn_i), .valid_i(w_valid_i), .words_i(w_data_i), .valid_o(unused_w_valid),
         .words_o(w_data_w));
     systole_spread #(
-        .WIDTH(ADDRESS), .BITS(BITS), .LANES(R_LANES), .COLUMNS(R_COLUMNS), .STEP0(R_STEP0),
+        .WIDTH(ADDRESS), .BANKS(BANKS), .LANES(R_LANES), .COLUMNS(R_COLUMNS), .STEP0(R_STEP0),
         .STEP1(R_STEP1)
     ) u_r_address (
         .turn_i(r_turn_i), .valid_i({R_LANES{1'b1}}), .words_i(r_address_i),
         .valid_o(unused_r_valid), .words_o(r_address_w));
-    systole_rotate #(.WIDTH(WIDTH), .BITS(BITS), .BACK(1'b1)) u_r_data (
+    systole_rotate #(.WIDTH(WIDTH), .COUNT(BANKS), .BACK(1'b1)) u_r_data (
         .turn_i(r_turn_q), .words_i(r_data_w), .words_o(r_turned_w));
 
     always @(posedge clk_i)

@@ -104,6 +104,14 @@ static struct digits split(struct graph *graph, struct node *node, wide divisor)
     return (struct digits){1, node, NULL};
 }
 
+static struct node *plain(struct graph *graph, enum op op, struct node *node, wide divisor)
+{
+    struct node *args[] = {node, node_const(graph, divisor)};
+    struct range range = (op == OP_DIV ? range_div : range_mod)(node->range, args[1]->range);
+
+    return node_make(graph, (struct node){.op = op, .range = range, .arg_count = 2, .args = args});
+}
+
 /* Write "node" as divisor * quotient + rest, and return the rest. */
 static struct node *reduce(struct graph *graph, struct node *node, wide divisor,
                            struct node **quotient)
@@ -120,14 +128,6 @@ static struct node *reduce(struct graph *graph, struct node *node, wide divisor,
     }
     *quotient = linear_node(graph, &whole);
     return linear_node(graph, &rest);
-}
-
-static struct node *plain(struct graph *graph, enum op op, struct node *node, wide divisor)
-{
-    struct node *args[] = {node, node_const(graph, divisor)};
-    struct range range = (op == OP_DIV ? range_div : range_mod)(node->range, args[1]->range);
-
-    return node_make(graph, (struct node){.op = op, .range = range, .arg_count = 2, .args = args});
 }
 
 struct node *linear_div(struct graph *graph, struct node *node, wide divisor)

@@ -1,5 +1,8 @@
 #include "graph/lower.h"
 
+/* Between these widths, a division by a constant is a product with its reciprocal. */
+enum { LEAST_RECIPROCAL_BITS = 6, MOST_RECIPROCAL_BITS = 60 };
+
 /* plus - minus, kept apart so that there is one subtraction at most. */
 struct balance {
     struct node *plus, *minus;
@@ -117,6 +120,28 @@ static struct node *invert_if(struct graph *graph, struct node *negative, struct
     return node_binary(graph, OP_XOR, node, node_negate(graph, negative));
 }
 
+/* For 0 <= a < 2^n, a // b is (a * m) >> s, with s = n + clog2(b) and m = ceil(2^s / b). */
+static struct node *divide_natural(struct graph *graph, enum op op, struct node *a, struct node *b)
+{
+    int bits = range_bits(a->range);
+
+    if (b->op != OP_CONST || b->value >= a->range.hi || a->op == OP_COUNTER ||
+        bits < LEAST_RECIPROCAL_BITS || bits > MOST_RECIPROCAL_BITS)
+        return node_binary(graph, op, a, b);
+
+    int shift = bits + wide_clog2(b->value);
+    struct node *reciprocal = node_const(graph, wide_ceil_div((wide)1 << shift, b->value));
+    struct node *quotient =
+        node_with(graph, OP_SHR, lower_product(graph, a, reciprocal, true), shift);
+
+    quotient = node_assume(graph, quotient, range_div(a->range, b->range));
+    if (op == OP_DIV)
+        return quotient;
+    return node_assume(graph,
+                       node_binary(graph, OP_SUB, a, lower_product(graph, quotient, b, true)),
+                       range_mod(a->range, b->range));
+}
+
 /* For a < 0 and b > 0, a // b is ~(~a // b), and a % b is b + ~(~a % b). */
 static struct node *divide_by_positive(struct graph *graph, enum op op, struct node *a,
                                        struct node *b)
@@ -124,7 +149,7 @@ static struct node *divide_by_positive(struct graph *graph, enum op op, struct n
     struct node *negative = node_not(graph, node_at_least(graph, a, 0));
     struct range size = {0, MAX(a->range.hi, ~a->range.lo)};
     struct node *plain = node_assume(graph, invert_if(graph, negative, a), size);
-    struct node *result = invert_if(graph, negative, node_binary(graph, op, plain, b));
+    struct node *result = invert_if(graph, negative, divide_natural(graph, op, plain, b));
 
     if (op == OP_DIV)
         return result;
@@ -160,15 +185,50 @@ static struct node *lower_shift(struct graph *graph, enum op op, struct node *a,
     return node_binary(graph, op, a, count->range.hi > 255 ? node_min(graph, count, most) : count);
 }
 
+/*
+ * Return a quotient or remainder by a constant in terms of those of the counters in it, which cost
+ * only registers; or NULL if it has no counter that would gain.
+ */
+static struct node *by_digits(struct graph *source, const struct node *node)
+{
+    wide divisor = node->args[1]->value;
+    struct node *sum = node->args[0], *spread = sum;
+
+    if (node->args[1]->op != OP_CONST || divisor < 3 || wide_is_power_of_two(divisor) ||
+        sum->op != OP_SUM)
+        return NULL;
+    for (int k = 0; k < sum->arg_count; k++) {
+        struct node *counter = sum->args[k];
+
+        if (counter->op != OP_COUNTER || counter->range.hi < 2 * divisor)
+            continue;
+        spread = node_add_scaled(source, spread, -sum->coefs[k], counter);
+        spread = node_add_scaled(source, spread, sum->coefs[k],
+                                 node_with(source, OP_MOD, counter, divisor));
+        spread = node_add_scaled(source, spread, sum->coefs[k] * divisor,
+                                 node_with(source, OP_DIV, counter, divisor));
+    }
+    return spread == sum
+               ? NULL
+               : node_assume(source, node_with(source, node->op, spread, divisor), node->range);
+}
+
 static struct node *lower(struct rewrite *rewrite, struct node *node)
 {
     struct graph *graph = rewrite->graph;
+    const struct lowering *how = rewrite->context;
+    struct node *digits =
+        node->op == OP_DIV || node->op == OP_MOD ? by_digits(how->source, node) : NULL;
+
+    if (digits)
+        return rewrite_node(rewrite, digits);
+
     struct node **args = rewrite_args(rewrite, node);
     struct node *image = NULL;
 
     switch (node->op) {
     case OP_SUM: image = lower_sum(graph, node, args); break;
-    case OP_MUL: image = lower_product(graph, args[0], args[1], *(bool *)rewrite->context); break;
+    case OP_MUL: image = lower_product(graph, args[0], args[1], how->soft); break;
     case OP_DIV:
     case OP_MOD: image = lower_division(graph, node->op, args[0], args[1]); break;
     case OP_SHL:
@@ -180,10 +240,16 @@ static struct node *lower(struct rewrite *rewrite, struct node *node)
                : image;
 }
 
-struct rewrite lower_arithmetic(struct arena *arena, bool *soft)
+struct rewrite lower_arithmetic(struct lowering *how)
 {
-    struct graph *graph = graph_new(arena);
+    struct graph *graph = graph_new(how->source->arena);
 
     graph->lowered = true;
-    return (struct rewrite){.graph = graph, .rule = lower, .context = soft};
+    return (struct rewrite){.graph = graph, .rule = lower, .context = how};
+}
+
+bool node_is_digit(const struct node *node)
+{
+    return (node->op == OP_DIV || node->op == OP_MOD) && node->args[0]->op == OP_COUNTER &&
+           node->args[1]->op == OP_CONST;
 }

@@ -3,7 +3,7 @@
 #include "graph/linear.h"
 #include "recur/recurrence.h"
 
-enum { MAX_BITS = 14 };
+enum { MAX_BANKS = 1 << 14 };
 
 bool lanes_measure(struct arena *arena, struct node *const *subscripts, int rank,
                    struct lanes *lanes)
@@ -43,8 +43,9 @@ int banking_step(const struct banking *banking, const struct lanes *lanes, int a
     wide step = 0;
 
     for (int dim = 0; dim < MAX_RANK; dim++)
-        step += banking->weight[dim] * (lanes->steps[axis][dim] >> banking->shift[dim] & 0xffff);
-    return (int)(step & ((1 << banking->bits) - 1));
+        step += banking->weight[dim] *
+                wide_mod(lanes->steps[axis][dim] >> banking->shift[dim], banking->count);
+    return (int)(step % banking->count);
 }
 
 static bool separates(const struct banking *banking, const struct lanes *lanes)
@@ -53,7 +54,7 @@ static bool separates(const struct banking *banking, const struct lanes *lanes)
 
     for (int d0 = 0; d0 < lanes->count[0]; d0++)
         for (int d1 = d0 ? 1 - lanes->count[1] : 1; d1 < lanes->count[1]; d1++)
-            if (((d0 * step0 + d1 * step1) & ((1 << banking->bits) - 1)) == 0 &&
+            if ((d0 * step0 + d1 * step1) % banking->count == 0 &&
                 !is_same_element(lanes, MAX_RANK, d0, d1))
                 return false;
     return true;
@@ -61,17 +62,18 @@ static bool separates(const struct banking *banking, const struct lanes *lanes)
 
 int64_t banking_extent(const struct banking *banking, const struct array *array, int dim)
 {
-    int block = banking->shift[dim] + banking->split[dim];
+    int64_t block = (int64_t)banking->split[dim] << banking->shift[dim];
 
-    if (banking->split[dim] == 0)
+    if (banking->split[dim] == 1)
         return array_extent(array, dim);
-    return (((array_extent(array, dim) - 1) >> block) + 1) << banking->shift[dim];
+    return ((array_extent(array, dim) - 1) / block + 1) << banking->shift[dim];
 }
 
 struct hunt {
     const struct array *array;
     const struct lanes *sites[2];
     unsigned moving; /* the dimensions in which lanes differ, as bits */
+    bool odd_rows;
     struct banking trial, best;
     double least; /* the best one's words per bank, plus a little for each weight */
 };
@@ -90,19 +92,21 @@ static void keep_if_better(struct hunt *hunt)
     }
 }
 
-/* Share out the bank bits from "bit" up among dimensions whose weights start there. */
-static void try_splits(struct hunt *hunt, int bit)
+/* Share out the banks, beyond the first "done", among dimensions whose weight that is. */
+static void try_splits(struct hunt *hunt, int done)
 {
     struct banking *trial = &hunt->trial;
+    bool halves = wide_is_power_of_two(trial->count);
 
-    if (bit == trial->bits)
+    if (done == trial->count)
         keep_if_better(hunt);
-    for (int dim = MAX_RANK - 1; dim >= 0 && bit < trial->bits; dim--) {
-        for (int end = trial->bits; trial->weight[dim] == 1 << bit && end > bit; end--) {
-            trial->split[dim] = end - bit;
-            if (dim > 0 || end == trial->bits)
+    for (int dim = MAX_RANK - 1; dim >= 0 && done < trial->count; dim--) {
+        for (int end = trial->count; trial->weight[dim] == done && end > done;
+             end = halves ? end / 2 : 0) {
+            trial->split[dim] = end / done;
+            if (dim > 0 || (end == trial->count && (halves || hunt->odd_rows)))
                 try_splits(hunt, end);
-            trial->split[dim] = 0;
+            trial->split[dim] = 1;
         }
     }
 }
@@ -112,13 +116,13 @@ static void try_weights(struct hunt *hunt, int dim)
 {
     if (dim == MAX_RANK) {
         if (separates(&hunt->trial, hunt->sites[0]) && separates(&hunt->trial, hunt->sites[1]))
-            try_splits(hunt, 0);
+            try_splits(hunt, 1);
         return;
     }
 
-    int options = hunt->moving >> dim & 1 ? hunt->trial.bits : 0;
+    int options = hunt->moving >> dim & 1 ? wide_clog2(hunt->trial.count) : 0;
 
-    if (__builtin_popcount(hunt->moving >> dim) > 3)
+    if (__builtin_popcount(hunt->moving >> dim) > 3 || !wide_is_power_of_two(hunt->trial.count))
         options = MIN(options, 1);
     for (int option = 0; option <= options; option++) {
         hunt->trial.weight[dim] = 1 << option >> 1;
@@ -126,24 +130,29 @@ static void try_weights(struct hunt *hunt, int dim)
     }
 }
 
-bool banking_find(const struct array *array, const struct lanes *a, const struct lanes *b,
-                  int most_bits, struct banking *banking)
+bool banking_find(const struct array *array, const struct lanes *a, const struct lanes *b, int most,
+                  bool odd_rows, struct banking *banking)
 {
-    struct hunt hunt = {.array = array, .sites = {a, b}};
+    struct hunt hunt = {.array = array, .sites = {a, b}, .odd_rows = odd_rows};
 
     for (int dim = 0; dim < MAX_RANK; dim++) {
         wide steps = a->steps[0][dim] | a->steps[1][dim] | b->steps[0][dim] | b->steps[1][dim];
 
+        hunt.trial.split[dim] = 1;
         hunt.moving |= (unsigned)(steps != 0) << dim;
         hunt.trial.shift[dim] = MIN(wide_clog2(steps & -steps), 30);
     }
-    for (; hunt.trial.bits <= MIN(most_bits, MAX_BITS) && hunt.least == 0; hunt.trial.bits++)
-        try_weights(&hunt, 0);
+    for (int count = 1; count <= MIN(most, MAX_BANKS) && hunt.least == 0; count++) {
+        hunt.trial.count = count;
+        if (wide_is_power_of_two(count) || count == a->count[0] * a->count[1] ||
+            count == b->count[0] * b->count[1])
+            try_weights(&hunt, 0);
+    }
     *banking = hunt.best;
     return hunt.least != 0;
 }
 
 int banking_limit(const struct lanes *lanes)
 {
-    return wide_clog2(lanes->count[0]) + wide_clog2(lanes->count[1]) + 2;
+    return 4 << (wide_clog2(lanes->count[0]) + wide_clog2(lanes->count[1]));
 }

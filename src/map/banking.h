@@ -11,13 +11,13 @@ struct lanes {
 };
 
 /*
- * Element s is in bank sum(weight[d] * (s[d] >> shift[d])) mod 2^bits. An aligned block with
- * 2^split[d] values of each s[d] >> shift[d] has one element in every bank, and they share an
- * address. If split[0] > 0, whole blocks along dimension 0 leave the bank as it is, so that
- * dimension can be a ring.
+ * Element s is in bank sum(weight[d] * (s[d] >> shift[d])) mod count. An aligned block with
+ * split[d] values of each s[d] >> shift[d] has one element in every bank, and they share an
+ * address. If split[0] > 1, whole blocks along dimension 0 leave the bank as it is, so that
+ * dimension can be a ring. The count is a power of two, or else the lanes of one site.
  */
 struct banking {
-    int bits;
+    int count;
     int weight[MAX_RANK], shift[MAX_RANK], split[MAX_RANK];
 };
 
@@ -31,12 +31,14 @@ bool lanes_measure(struct arena *arena, struct node *const *subscripts, int rank
 /* Whether two lanes touch the same element. */
 bool lanes_overlap(const struct lanes *lanes, int rank);
 
-/* Find the fewest banks, 2^most_bits at most, that serve both sites. Return whether there are any.
+/*
+ * Find the fewest banks, "most" at most, that serve both sites, and return whether there are any.
+ * Without "odd_rows", split[0] is a power of two.
  */
-bool banking_find(const struct array *array, const struct lanes *a, const struct lanes *b,
-                  int most_bits, struct banking *banking);
+bool banking_find(const struct array *array, const struct lanes *a, const struct lanes *b, int most,
+                  bool odd_rows, struct banking *banking);
 
-/* Return the most bank bits that a site's lanes are worth. */
+/* Return the most banks that a site's lanes are worth. */
 int banking_limit(const struct lanes *lanes);
 
 /* Return how many banks one step along "axis" moves a lane on. */

@@ -209,7 +209,7 @@ static __isl_give isl_aff *time_along(const struct mapping *mapping, __isl_keep 
                        times(inner, axis->chunk ? weight : axis->skew));
 }
 
-int64_t mapping_span(const struct mapping *mapping, const struct recurrence *recurrence)
+struct range mapping_cycles(const struct mapping *mapping, const struct recurrence *recurrence)
 {
     static const struct row ZERO;
     isl_aff *time = set_row(recurrence->domain, ZERO.at);
@@ -217,7 +217,12 @@ int64_t mapping_span(const struct mapping *mapping, const struct recurrence *rec
     for (int j = 0; j < mapping->basis->count; j++)
         time = isl_aff_add(time, time_along(mapping, recurrence->domain, j));
 
-    struct range range = set_bounds(recurrence->domain, time);
+    return set_bounds(recurrence->domain, time);
+}
+
+int64_t mapping_span(const struct mapping *mapping, const struct recurrence *recurrence)
+{
+    struct range range = mapping_cycles(mapping, recurrence);
 
     return recurrence->points ? (int64_t)(range.hi - range.lo + 1) : 0;
 }

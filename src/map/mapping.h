@@ -112,7 +112,10 @@ void mapping_indices(const struct mapping *mapping, struct graph *graph,
                      struct node *const *counters, struct node *const *positions,
                      struct node **indices);
 
-/* Return the cycles from the stage's first point to its last, both counted. */
+/* Return the cycles of the stage's first point and its last. */
+struct range mapping_cycles(const struct mapping *mapping, const struct recurrence *recurrence);
+
+/* Return the cycles from the one to the other, both counted. */
 int64_t mapping_span(const struct mapping *mapping, const struct recurrence *recurrence);
 
 /* Return the row of axis "a" as users write it, and its sign: -1 if the PEs count it downwards. */

@@ -73,7 +73,7 @@ static bool can_write(const struct mapping *mapping, const struct access *access
             node_substitute(graph, access->result->subscripts[dim], OP_INDEX, indices);
 
     bool fine = lanes_measure(scratch, subscripts, access->array->rank, &lanes) &&
-                banking_find(access->array, &lanes, &ONE, banking_limit(&lanes), &banking);
+                banking_find(access->array, &lanes, &ONE, banking_limit(&lanes), false, &banking);
 
     arena_free(scratch);
     return fine;

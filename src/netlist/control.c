@@ -137,6 +137,60 @@ void emit_counters(struct emitter *emitter)
         add_tail(emitter);
 }
 
+/* Return whether counter "level" moves on in this cycle. */
+static const struct net *counter_steps(struct emitter *emitter, const struct region *region,
+                                       const struct nest *nest, int level)
+{
+    struct arena *arena = emitter->arena;
+    const struct net *steps = net_binary(arena, region->enable, "&&", net_of(arena, nest->running));
+
+    if (emitter->unit->kind == UNIT_SOURCE)
+        steps = net_binary(arena, steps, "&&", net_of(arena, emitter->tvalid));
+    for (int inner = level + 1; inner < emitter->unit->level_count; inner++)
+        if (nest->lasts[inner])
+            steps = net_binary(arena, steps, "&&", net_of(arena, nest->lasts[inner]));
+    return steps;
+}
+
+/* Return a counter's quotient or remainder, from two registers that count along with it. */
+static const struct net *counter_digit(struct emitter *emitter, struct region *region,
+                                       const struct node *node, const struct nest *nest)
+{
+    struct arena *arena = emitter->arena;
+    struct scope *scope = region->scope;
+    int level = (int)node->args[0]->value;
+    wide divisor = node->args[1]->value;
+    const char *name =
+        arena_printf(arena, "%s by %s", nest->counts[level]->name, wide_text(arena, divisor));
+    struct signal *low = scope_signal(scope, arena_printf(arena, "%s rest_q", name), SIGNAL_REG,
+                                      wide_clog2(divisor));
+    const struct net *steps = counter_steps(emitter, region, nest, level),
+                     *last = net_of(arena, nest->lasts[level]);
+    const struct net *wraps =
+        net_test(arena, net_of(arena, low), "==", net_literal(arena, divisor - 1, low->width));
+    const struct net *zero = net_zeros(arena, low->width);
+    const struct net *next =
+        net_binary(arena, net_of(arena, low), "+", net_literal(arena, 1, low->width));
+
+    scope_update(
+        scope, (struct update){.target = low,
+                               net_choice(arena, net_binary(arena, last, "||", wraps), zero, next),
+                               steps,
+                               zero});
+    if (node->op == OP_MOD)
+        return net_bits(arena, low, 0, emitter->widths[node->id]);
+
+    struct signal *high = scope_signal(scope, arena_printf(arena, "%s_q", name), SIGNAL_REG,
+                                       emitter->widths[node->id]);
+
+    zero = net_zeros(arena, high->width);
+    next = net_binary(arena, net_of(arena, high), "+",
+                      net_concat(arena, net_zeros(arena, high->width - 1), wraps));
+    scope_update(scope,
+                 (struct update){.target = high, net_choice(arena, last, zero, next), steps, zero});
+    return net_of(arena, high);
+}
+
 const struct net *emit_leaf(struct emitter *emitter, struct region *region, const struct node *node)
 {
     struct arena *arena = emitter->arena;
@@ -145,6 +199,8 @@ const struct net *emit_leaf(struct emitter *emitter, struct region *region, cons
 
     switch (node->op) {
     case OP_COUNTER: return net_bits(arena, nest->counts[node->value], 0, width);
+    case OP_DIV:
+    case OP_MOD: return counter_digit(emitter, region, node, nest);
     case OP_LAST: return net_of(arena, nest->lasts[node->value]);
     case OP_BASE: return emit_ring_base(emitter, region, node, nest);
     case OP_FRESH: return net_of(arena, emitter->rings[((const struct ring *)node->ref)->id].fresh);

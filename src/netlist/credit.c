@@ -100,7 +100,7 @@ const struct net *emit_rings_ready(struct emitter *emitter, struct scope *scope)
     return ready;
 }
 
-/* The base counts in the largest power of two that divides the stride, and wraps with the ring. */
+/* The base counts in ring->base_unit, and wraps with the ring. */
 const struct net *emit_ring_base(struct emitter *emitter, struct region *region,
                                  const struct node *node, const struct nest *nest)
 {
@@ -108,7 +108,7 @@ const struct net *emit_ring_base(struct emitter *emitter, struct region *region,
     const struct ring *ring = node->ref;
     int64_t stride = ring->windows[WRITER].stride,
             depth = emitter->plan->timing.flows[ring->id].depth;
-    int64_t step = stride / (stride & -stride), modulus = depth / (stride & -stride);
+    int64_t step = stride / ring->base_unit, modulus = depth / ring->base_unit;
     int width = wide_clog2(modulus);
 
     if (stride % depth == 0)

@@ -1,4 +1,5 @@
 /* Values in their regions: computed once, delayed through shared taps, and handed between lanes. */
+#include "graph/lower.h"
 #include "netlist/emitter.h"
 
 #include <assert.h>
@@ -70,7 +71,9 @@ void region_define(struct emitter *emitter, struct region *region, const struct 
     case OP_FEED: value->net = emit_feed(emitter, node); break;
     case OP_LINK: value->net = emit_link(emitter, region, node); break;
     case OP_GATHER: value->net = emit_gather(emitter, region, node); break;
-    default: value->net = (node->op <= OP_TABLE ? emit_operator : emit_leaf)(emitter, region, node);
+    default:
+        value->net = (node->op <= OP_TABLE && !node_is_digit(node) ? emit_operator : emit_leaf)(
+            emitter, region, node);
     }
     value->nesting = emitter->nesting + (value->net->kind >= NET_UNARY);
     emitter->nesting = outer;

@@ -58,8 +58,8 @@ static struct site_wires *drive_address(struct emitter *emitter, struct region *
         region_argument(emitter, region, node, first + ADDRESS_COLUMN, layout.column_bits);
     const struct net *address =
         layout.row_is_high ? net_concat(arena, row, column) : net_concat(arena, column, row);
-    const struct net *turn =
-        region_argument(emitter, turner, node, first + ADDRESS_TURN, store->banking.bits);
+    const struct net *turn = region_argument(emitter, turner, node, first + ADDRESS_TURN,
+                                             wide_clog2(store->banking.count));
 
     if (!emitter->enable_wire) {
         emitter->enable_wire =
@@ -174,12 +174,13 @@ static void connect_store(const struct plan *plan, struct scope *scope, const st
     struct arena *arena = scope->module->netlist->arena;
     struct instance_item *instance = scope_template(scope, "store", store->name);
     const struct site_wires *w = &wires[WRITER], *r = &wires[READER];
-    int turn = MAX(1, store->banking.bits), lanes = lane ? 1 : lane_count(&store->lanes[READER]);
+    int turn = MAX(1, wide_clog2(store->banking.count)),
+        lanes = lane ? 1 : lane_count(&store->lanes[READER]);
     int bits = range_bits(store->values);
 
     instance_set(scope, instance, "WIDTH", net_integer(arena, bits));
     instance_set(scope, instance, "WORDS", net_integer(arena, plan_layout(plan, store).words));
-    instance_set(scope, instance, "BITS", net_integer(arena, store->banking.bits));
+    instance_set(scope, instance, "BANKS", net_integer(arena, store->banking.count));
     set_lanes(scope, instance, store, WRITER);
     if (!lane)
         set_lanes(scope, instance, store, READER);
@@ -210,9 +211,9 @@ void emit_store(const struct plan *plan, struct top *top, const struct store *st
     if (!wires[READER].data)
         return;
     item.comment =
-        arena_printf(arena, "%s: a ring of %lld rows in %d bank%s%s.", store->ring->array->name,
-                     (long long)plan->timing.flows[store->ring->id].depth, 1 << store->banking.bits,
-                     store->banking.bits ? "s" : "",
+        arena_printf(arena, "The buffer of %s: a ring of %lld rows in %d bank%s%s.",
+                     store->ring->array->name, (long long)plan->timing.flows[store->ring->id].depth,
+                     store->banking.count, store->banking.count > 1 ? "s" : "",
                      store->copied ? ", copied for each lane that reads it" : "");
     if (store->copied && lanes > 1) {
         item.kind = ITEM_LOOP;

@@ -6,17 +6,17 @@ static struct node *in_bank(struct graph *graph, const struct banking *banking, 
                             struct node *subscript)
 {
     wide low = (wide)1 << banking->shift[dim];
-    struct node *block = node_with(graph, OP_DIV, subscript, low << banking->split[dim]);
+    struct node *block = node_with(graph, OP_DIV, subscript, low * banking->split[dim]);
 
-    if (banking->split[dim] == 0)
+    if (banking->split[dim] == 1)
         return subscript;
     return node_add_scaled(graph, node_with(graph, OP_MOD, subscript, low), low, block);
 }
 
-/* Return the first row of the running problem, as a multiple of the stride's power of two. */
+/* Return the first row of the running problem. */
 static struct node *ring_base(struct graph *graph, const struct ring *ring, enum zone zone)
 {
-    int64_t stride = ring->windows[WRITER].stride;
+
     struct node *base =
         node_make(graph, (struct node){.op = OP_BASE,
                                        .range = {0, UINT32_MAX},
@@ -24,7 +24,7 @@ static struct node *ring_base(struct graph *graph, const struct ring *ring, enum
                                        .place = {.zone = ring->held ? ZONE_HEAD : zone},
                                        .name = arena_printf(graph->arena, "%s base", ring->name)});
 
-    return node_with(graph, OP_MUL, base, stride & -stride);
+    return node_with(graph, OP_MUL, base, ring->base_unit);
 }
 
 /* Return the bank of lane 0, or that of each lane if it has banks of its own. */
@@ -42,7 +42,7 @@ static struct node *turn_of(struct graph *graph, const struct store *store, enum
         bank = node_add_scaled(graph, bank, store->banking.weight[dim],
                                node_with(graph, OP_SHR, subscript, store->banking.shift[dim]));
     }
-    return node_with(graph, OP_MOD, bank, 1 << store->banking.bits);
+    return node_with(graph, OP_MOD, bank, store->banking.count);
 }
 
 static void find_address(struct graph *graph, const struct store *store, enum end end,

@@ -53,7 +53,7 @@ static struct lanes site_lanes(const struct unit *unit, const struct node *site,
 
 /* Share the banks among the read lanes, unless a copy for each lane takes far fewer RAMs. */
 static void choose_banking(struct store *store, const struct unit *writer,
-                           const struct unit *reader)
+                           const struct unit *reader, bool alone)
 {
     static const struct lanes ONE = {.count = {1, 1}};
     const struct array *array = store->ring->array;
@@ -62,7 +62,7 @@ static void choose_banking(struct store *store, const struct unit *writer,
     bool even;
 
     lanes[WRITER] = site_lanes(writer, store->sites[WRITER], &even);
-    if (!even || !banking_find(array, &lanes[WRITER], &ONE, INT32_MAX, &store->banking))
+    if (!even || !banking_find(array, &lanes[WRITER], &ONE, INT32_MAX, alone, &store->banking))
         diag_error(array->span,
                    "the lanes that write %s are too scattered to bank\n"
                    "note: try another --mapping, or a smaller array",
@@ -70,10 +70,10 @@ static void choose_banking(struct store *store, const struct unit *writer,
     lanes[READER] = site_lanes(reader, store->sites[READER], &even);
 
     int copies = lanes[READER].count[0] * lanes[READER].count[1];
-    int most_bits = store->banking.bits + wide_clog2(copies) + 1;
+    int most = 2 << (wide_clog2(store->banking.count) + wide_clog2(copies));
 
     store->copied =
-        !even || !banking_find(array, &lanes[WRITER], &lanes[READER], most_bits, &shared);
+        !even || !banking_find(array, &lanes[WRITER], &lanes[READER], most, alone, &shared);
     if (!store->copied)
         store->banking = shared;
     store->columns = 1;
@@ -103,15 +103,20 @@ static void add_stores(struct arena *arena, struct buffers *buffers, struct ring
                                     .ring = ring,
                                     .sites = {*put, *read},
                                     .values = values};
-            choose_banking(store, writer, reader);
-            if (store->banking.split[0])
-                ring->granule = MAX(ring->granule, (int64_t)1 << (store->banking.shift[0] +
-                                                                  store->banking.split[0]));
             vec_push(arena, buffers->stores, store);
         }
     }
-    for (int k = first; k < buffers->stores.len && buffers->stores.len - first > 1; k++)
-        buffers->stores.at[k]->name = arena_printf(arena, "%s_%d", ring->name, k - first);
+    for (int k = first; k < buffers->stores.len; k++) {
+        struct store *store = buffers->stores.at[k];
+        bool alone = buffers->stores.len == first + 1;
+
+        choose_banking(store, writer, reader, alone);
+        if (store->banking.split[0] > 1)
+            ring->granule =
+                MAX(ring->granule, (int64_t)store->banking.split[0] << store->banking.shift[0]);
+        if (!alone)
+            store->name = arena_printf(arena, "%s_%d", ring->name, k - first);
+    }
 }
 
 static const char *ring_name(struct arena *arena, units all, const struct array *array,
@@ -156,6 +161,7 @@ static void add_rings(struct arena *arena, struct buffers *buffers, units all,
         int64_t stride =
             (int64_t)wide_ceil_div(array_extent(array, 0), ring->granule) * ring->granule;
 
+        ring->base_unit = ring->granule * (stride / ring->granule & -(stride / ring->granule));
         for (int end = WRITER; end <= READER; end++)
             ring->windows[end] =
                 window_of(&all.at[ring->units[end]], array, stride, ring->held && end == READER);

@@ -19,7 +19,9 @@ struct ring {
     bool held;
     int units[2]; /* by enum end */
     struct window windows[2];
-    int64_t granule; /* a power of two that divides the stride and the depth */
+    int64_t granule; /* rows that share addresses; it divides the stride and the depth */
+    int64_t
+        base_unit; /* the granule times the largest power of two with which it divides the stride */
 };
 
 struct store {

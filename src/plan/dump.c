@@ -47,7 +47,7 @@ static void dump_ring(const struct plan *plan, const struct ring *ring, FILE *ou
     vec_each (store, plan->buffers.stores)
         if ((*store)->ring == ring)
             fprintf(out, "  store %s: %d banks of %lld words%s\n", (*store)->name,
-                    1 << (*store)->banking.bits, (long long)plan_layout(plan, *store).words,
+                    (*store)->banking.count, (long long)plan_layout(plan, *store).words,
                     (*store)->copied ? " for each read lane" : "");
 }
 

@@ -79,7 +79,8 @@ static int rotator_depth(const struct node *node)
 {
     const struct store *store = node->ref;
 
-    return is_static(node->args[node->arg_count - 1]) ? 0 : (store->banking.bits + 1) / 2;
+    return is_static(node->args[node->arg_count - 1]) ? 0
+                                                      : (wide_clog2(store->banking.count) + 1) / 2;
 }
 
 static int logic_of(const struct scheduler *scheduler, const struct node *node)
@@ -101,9 +102,9 @@ static int logic_of(const struct scheduler *scheduler, const struct node *node)
     case OP_XOR: return !fixed_second;
     case OP_IF: return !is_static(node->args[0]);
     case OP_TABLE: return bits <= 5 ? 1 : 3;
-    case OP_MUL:
     case OP_DIV:
-    case OP_MOD: return scheduler->fabric->budget;
+    case OP_MOD: return node_is_digit(node) ? 0 : scheduler->fabric->budget;
+    case OP_MUL: return scheduler->fabric->budget;
     case OP_READ:
     case OP_WRITE: return 1 + rotator_depth(node);
     case OP_CLAIM:
@@ -318,8 +319,8 @@ static void arrive_late(struct pipeline *pipeline)
 struct pipeline pipeline_new(struct arena *arena, const struct unit *unit,
                              const struct fabric *fabric)
 {
-    bool soft = fabric->dsp_bits == 0;
-    struct rewrite lower = lower_arithmetic(arena, &soft);
+    struct lowering how = {unit->graph, fabric->dsp_bits == 0};
+    struct rewrite lower = lower_arithmetic(&how);
     struct pipeline pipeline = {.unit = unit_rewritten(unit, &lower)};
 
     vec_each (effect, unit->effects)

@@ -65,7 +65,7 @@ static struct pipeline pipeline_unit(struct arena *arena, const struct plan *pla
 
 struct layout plan_layout(const struct plan *plan, const struct store *store)
 {
-    int64_t rows = plan->timing.flows[store->ring->id].depth >> store->banking.split[0];
+    int64_t rows = plan->timing.flows[store->ring->id].depth / store->banking.split[0];
     struct layout layout = {wide_clog2(rows), wide_clog2(store->columns), .words = 0};
     wide row_high = (wide)rows << layout.column_bits;
     wide column_high = (wide)store->columns << layout.row_bits;

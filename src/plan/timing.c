@@ -246,7 +246,7 @@ static bool has_sized_blocks(const struct buffers *buffers)
 static int64_t round_depth(const struct ring *ring, wide rows)
 {
     int64_t stride = ring->windows[WRITER].stride;
-    wide power = (wide)1 << wide_clog2(MAX(rows, ring->granule));
+    wide power = (wide)ring->granule << wide_clog2(wide_ceil_div(rows, ring->granule));
 
     return (int64_t)MIN(MIN(power, wide_ceil_div(rows, stride) * stride), INT64_MAX / 4);
 }

@@ -20,7 +20,7 @@ struct port {
 struct flow {
     struct port ports[2]; /* by enum end */
     bool held;            /* it is no part of the periodic schedule */
-    int64_t depth;        /* in rows: a power of two, or a whole number of problems */
+    int64_t depth;        /* in rows: a power of two of granules, or a whole number of problems */
 };
 
 struct timing {

@@ -4,6 +4,8 @@
  */
 #include "plan/usage.h"
 
+#include "graph/lower.h"
+
 struct count {
     const struct plan *plan;
     const struct pipeline *pipeline;
@@ -130,7 +132,10 @@ static double logic_of(const struct count *count, const struct node *node, int w
     case OP_SHL:
     case OP_SHR: return fixed ? 0 : width * count->widths[node->args[1]->id] * 0.6 * wide_logic;
     case OP_DIV:
-    case OP_MOD: return 1.6 * bits * (fixed ? range_bits(node->args[1]->range) : bits) * wide_logic;
+    case OP_MOD:
+        return node_is_digit(node)
+                   ? 3
+                   : 1.6 * bits * (fixed ? range_bits(node->args[1]->range) : bits) * wide_logic;
     case OP_TABLE:
         return width * (0.6 + (double)((const struct array *)node->ref)->count / 256) * wide_logic;
     case OP_COUNTER: return 2 + width * (wide_logic - 0.5);
@@ -264,8 +269,8 @@ static bool turns(const struct plan *plan, const struct store *store, enum end e
 static void add_store(struct usage *usage, const struct plan *plan, const struct store *store)
 {
     int64_t words = plan_layout(plan, store).words;
-    int width = range_bits(store->values), levels = (store->banking.bits + 1) / 2;
-    int banks = 1 << store->banking.bits;
+    int width = range_bits(store->values), levels = (wide_clog2(store->banking.count) + 1) / 2;
+    int banks = store->banking.count;
     int copies = store->copied ? store->lanes[READER].count[0] * store->lanes[READER].count[1] : 1;
 
     usage->ram_bits += words * banks * copies * width;

@@ -9,7 +9,7 @@ static int address_demand(const struct plan *plan, const struct store *store, in
 
     return part == ADDRESS_ROW      ? layout.row_bits
            : part == ADDRESS_COLUMN ? layout.column_bits
-                                    : store->banking.bits;
+                                    : wide_clog2(store->banking.count);
 }
 
 static int shift_demand(const struct node *node, int width, int k)

@@ -24,7 +24,7 @@ static int bank_of(const struct banking *banking, const wide *element)
 
     for (int dim = 0; dim < RANK; dim++)
         bank += banking->weight[dim] * (element[dim] >> banking->shift[dim]);
-    return (int)wide_mod(bank, 1 << banking->bits);
+    return (int)wide_mod(bank, banking->count);
 }
 
 static void assert_lanes_apart(const struct banking *banking, const struct lanes *lanes)
@@ -58,7 +58,7 @@ static void assert_one_word_each(const struct banking *banking, const struct arr
         words[k] = bank_of(banking, element);
         for (int dim = 0; dim < RANK; dim++) {
             int shift = banking->shift[dim];
-            wide place = (element[dim] >> (shift + banking->split[dim]) << shift) +
+            wide place = ((element[dim] >> shift) / banking->split[dim] << shift) +
                          element[dim] % (1 << shift);
 
             assert_true(place < banking_extent(banking, array, dim));
@@ -79,7 +79,7 @@ static void lanes_never_meet_and_elements_never_share(void **state)
         struct lanes a = random_lanes(&seed), b = random_lanes(&seed);
         struct banking banking;
 
-        assert_true(banking_find(&array, &a, &b, 14, &banking));
+        assert_true(banking_find(&array, &a, &b, 1024, true, &banking));
         assert_lanes_apart(&banking, &a);
         assert_lanes_apart(&banking, &b);
         assert_one_word_each(&banking, &array);
@@ -93,8 +93,8 @@ static void a_transposition_takes_one_bank_for_each_lane(void **state)
     struct banking banking;
 
     (void)state;
-    assert_true(banking_find(&array, &row, &column, 14, &banking));
-    assert_int_equal(banking.bits, 3);
+    assert_true(banking_find(&array, &row, &column, 1024, true, &banking));
+    assert_int_equal(banking.count, 8);
 }
 
 int main(void)

@@ -114,7 +114,7 @@ static struct trial trial_new(struct arena *arena, unsigned seed)
     struct trial trial = {.graph = graph_new(arena), .seed = seed};
 
     for (int k = 0; k < LEAVES; k++) {
-        int lo = draw(&trial, 0, 3) ? 0 : -3, hi = draw(&trial, 1, 9);
+        int lo = draw(&trial, 0, 3) ? 0 : -3, hi = draw(&trial, 1, seed % 3 ? 9 : 99);
 
         trial.leaves[k] = node_make(
             trial.graph,
@@ -145,8 +145,8 @@ static void values_ranges_and_bounds_hold(void **state)
         struct arena *arena = arena_new();
         struct trial trial = trial_new(arena, seed);
         struct sampled made = random_expression(&trial, DEPTH);
-        bool soft = seed % 2;
-        struct rewrite lower = lower_arithmetic(arena, &soft);
+        struct lowering how = {trial.graph, seed % 2};
+struct rewrite lower = lower_arithmetic(&how);
         const struct node *lowered = rewrite_node(&lower, made.node);
 
         for (int s = 0; s < SAMPLES; s++) {
