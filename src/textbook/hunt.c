@@ -1,7 +1,5 @@
 #include "textbook/hunt.h"
 
-#include "textbook/rim.h"
-
 #include <stdlib.h>
 
 /* Effort is counted in time forms looked at, so that the result does not depend on the machine. */
@@ -32,8 +30,6 @@ void hunt_try(struct survey *survey, struct referee *referee, struct candidate *
 
     trial.map.time = *time;
     if (!nest_find(&trial.allocation, time, &trial.nest) ||
-        (referee->lee_kedem &&
-         !rim_can_pass(referee->locality, &trial.allocation, &trial.nest, time)) ||
         !referee_allows_links(referee, &trial.map))
         return;
     trial.span = survey_extent(survey, time);

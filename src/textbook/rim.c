@@ -6,8 +6,10 @@
 #include "textbook/rim.h"
 
 #include "textbook/draft.h"
+#include "textbook/reach.h"
 
 #include <isl/map.h>
+#include <stdlib.h>
 
 /* One link through all the PEs. */
 struct belt {
@@ -37,21 +39,6 @@ struct rim {
     struct rewrite in_pe;
 };
 
-bool rim_can_pass(const struct locality *locality, const struct allocation *allocation,
-                  const struct nest *nest, const struct row *time)
-{
-    int64_t skew = row_dot(time, allocation->frame.columns[0].at);
-
-    vec_each (traffic, locality->traffic) {
-        int64_t pes = row_dot(&allocation->frame.rows[0], traffic->distance.at);
-
-        if (pes == 0 ||
-            (nest->count && (row_dot(time, traffic->distance.at) / pes - skew) % nest->weights[0]))
-            return false;
-    }
-    return true;
-}
-
 static const struct row *space_of(const struct rim *rim)
 {
     return &rim->mapping->basis->rows[0];
@@ -70,23 +57,27 @@ static int64_t end_of(const struct rim *rim, const struct row *distance, bool le
     return basis->lo[0] + ((pes_along(rim, distance) > 0) == leaving ? basis->extent[0] - 1 : 0);
 }
 
-/* Return the steps that pass while a word moves one PE upwards. */
-static int64_t slope_of(const struct rim *rim, const struct row *distance)
-{
-    return row_dot(&rim->step, distance->at) / pes_along(rim, distance);
-}
-
-/* Return the distance from a slot to the next on its track. */
+/*
+ * Return the distance from a slot to the next on its track. That is in the next PE, unless the word
+ * passes there in an idle cycle; then it stays on the link.
+ */
 static struct row hop_of(const struct rim *rim, const struct row *distance)
 {
     const struct basis *basis = rim->mapping->basis;
-    int64_t pes = pes_along(rim, distance);
+    int64_t pes = pes_along(rim, distance), steps = row_dot(&rim->step, distance->at);
+    int64_t hops = (int64_t)wide_gcd(pes, steps);
 
-    if (wide_abs(pes) == 1)
+    if (hops == 1)
         return *distance;
-    return row_scaled(
-        vector_sum(basis->columns[0], slope_of(rim, distance), &basis->columns[basis->count - 1]),
-        pes > 0 ? 1 : -1);
+    return vector_sum(row_scaled(basis->columns[0], pes / hops), steps / hops,
+                      &basis->columns[basis->count - 1]);
+}
+
+static int64_t hop_length(const struct rim *rim, const struct row *distance)
+{
+    struct row hop = hop_of(rim, distance);
+
+    return llabs(pes_along(rim, &hop));
 }
 
 static struct node *form_node(const struct rim *rim, const struct row *form)
@@ -100,30 +91,34 @@ static struct node *form_node(const struct rim *rim, const struct row *form)
 }
 
 /*
- * Fill in the point of "points" whose track the slot at one end is on, as functions of that slot's
- * step alone. Return whether there is such a point.
+ * Fill in the point of "points" on whose track a slot of the PE at "position" is, as functions of
+ * that slot's step alone. Return whether there is such a point. From point z, the track gets there
+ * at the step: step(z) + step(hop) * (position - space(z)) / space(hop).
  */
 static struct node *trace_track(struct rim *rim, __isl_keep isl_set *points,
-                                const struct row *distance, bool leaving, struct node **indices)
+                                const struct row *distance, int64_t position, struct node **indices)
 {
-    int64_t slope = slope_of(rim, distance);
-    struct row track = vector_sum(rim->step, -slope, space_of(rim));
-    isl_aff *step = isl_aff_add_constant_val(
-        set_row(points, track.at),
-        isl_val_int_from_si(isl_set_get_ctx(points), slope * end_of(rim, distance, leaving)));
-    isl_map *to_step =
-        isl_map_intersect_domain(isl_map_from_aff(isl_aff_copy(step)), isl_set_copy(points));
-    isl_set *steps = isl_map_range(isl_map_copy(to_step));
-    isl_pw_multi_aff *point = isl_map_lexmin_pw_multi_aff(isl_map_reverse(to_step));
-    struct node *now = form_node(rim, &rim->step);
+    struct row hop = hop_of(rim, distance);
+    int64_t length = hop_length(rim, distance);
+    int64_t slope = row_dot(&rim->step, hop.at) * (pes_along(rim, &hop) / length);
+    struct row scaled = row_scaled(rim->step, length);
+    isl_aff *when =
+        isl_aff_add_constant_val(set_row(points, vector_sum(scaled, -slope, space_of(rim)).at),
+                                 isl_val_int_from_si(isl_set_get_ctx(points), slope * position));
+    isl_map *arrival =
+        isl_map_intersect_domain(isl_map_from_aff(isl_aff_copy(when)), isl_set_copy(points));
+    isl_set *arrivals = isl_map_range(isl_map_copy(arrival));
+    isl_pw_multi_aff *point = isl_map_lexmin_pw_multi_aff(isl_map_reverse(arrival));
+    struct node *now = form_node(rim, &scaled);
     struct coordinates at = {rim->model->graph, &now, NULL};
 
-    rim->steps = range_hull(rim->steps, set_bounds(points, step));
-    point = isl_pw_multi_aff_gist(point, isl_set_copy(steps));
+    rim->steps =
+        range_hull(rim->steps, range_div(set_bounds(points, when), (struct range){length, length}));
+    point = isl_pw_multi_aff_gist(point, isl_set_copy(arrivals));
     for (int k = 0; k < rim->model->index_count; k++)
         indices[k] = set_function(&at, isl_pw_multi_aff_get_pw_aff(point, k));
     isl_pw_multi_aff_free(point);
-    return set_test(&at, steps);
+    return set_test(&at, arrivals);
 }
 
 static struct belt *add_belt(struct rim *rim, const char *name, struct row distance,
@@ -203,7 +198,7 @@ static int belts_needed(const struct rim *rim, const struct result *result, node
 {
     int needed = 0;
 
-    if (!is_one_per_track(result->points, distance))
+    if (hop_length(rim, distance) > 1 || !is_one_per_track(result->points, distance))
         return -1;
     vec_each (node, taken)
         needed += last_belt(rim, (*node)->args[0], result->points, distance) < 0;
@@ -245,24 +240,24 @@ static bool book(struct rim *rim, const struct result *result, int own_count, in
     return fewest >= 0;
 }
 
-/* Return the word that reaches a slot on "belt". */
+/* Return the word that reaches a slot on "belt". It enters in the first PE that it has a slot in.
+ */
 static struct node *arriving(struct rim *rim, const struct belt *belt)
 {
     struct graph *graph = rim->model->graph;
     struct row hop = hop_of(rim, &belt->distance);
     struct node *word = draft_read(&rim->draft, belt->variable, &hop, belt->range);
-    struct node *indices[MAX_INDICES];
+    int64_t first = end_of(rim, &hop, false), heading = pes_along(rim, &hop) > 0 ? 1 : -1;
 
-    if (!belt->entry)
-        return word;
-    trace_track(rim, belt->entry->points, &belt->distance, false, indices);
+    for (int64_t k = 0; belt->entry && k < hop_length(rim, &hop); k++) {
+        struct node *indices[MAX_INDICES];
 
-    struct node *is_first =
-        node_is_equal(graph, form_node(rim, space_of(rim)), end_of(rim, &belt->distance, false));
-
-    return node_named(node_if(graph, is_first,
-                              node_substitute(graph, belt->entry->read, OP_INDEX, indices), word),
-                      belt->variable->name);
+        trace_track(rim, belt->entry->points, &hop, first + k * heading, indices);
+        word =
+            node_if(graph, node_is_equal(graph, form_node(rim, space_of(rim)), first + k * heading),
+                    node_substitute(graph, belt->entry->read, OP_INDEX, indices), word);
+    }
+    return node_named(word, belt->variable->name);
 }
 
 static struct node *from_belts(struct rewrite *rewrite, struct node *node)
@@ -313,14 +308,15 @@ static void move_result(struct rim *rim, struct result *result, const struct dep
 {
     struct exit exit = {rim, departure, {0}};
     struct rewrite rewrite = {rim->model->graph, at_exit, &exit, {0}};
+    int64_t last = end_of(rim, &departure->distance, true);
 
-    result->fires = trace_track(rim, result->points, &departure->distance, true, exit.indices);
+    result->fires = trace_track(rim, result->points, &departure->distance, last, exit.indices);
     result->value = rewrite_node(&rewrite, result->value);
     for (int dim = 0; dim < array_stored_rank(result->array); dim++)
         result->subscripts[dim] = rewrite_node(&rewrite, result->subscripts[dim]);
     vec_each (outlet, basis->outlets)
         if (outlet->array == result->array)
-            *outlet = (struct outlet){result->array, 1, {end_of(rim, &departure->distance, true)}};
+            *outlet = (struct outlet){result->array, 1, {last}};
 }
 
 /* Return the form that numbers the steps of the nest, and its value at the first. */

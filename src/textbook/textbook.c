@@ -125,9 +125,8 @@ static _Noreturn void explain(const struct study *study, const struct coverage *
         diag_fail(EXIT_BAD_INPUT,
                   "the mapping of stage %s is legal, but no nest of counters walks it\n"
                   "note: within a PE, time must count like the digits of a number, as 8*k+j does "
-                  "for j from 0 to 7%s\nnote: leave out --time for the shortest schedule that does",
-                  study->stage->name,
-                  request->lee_kedem ? ", and words may pass a PE only when it counts" : "");
+                  "for j from 0 to 7\nnote: leave out --time for the shortest schedule that does",
+                  study->stage->name);
     if (request->has_time)
         diag_fail(EXIT_BAD_INPUT,
                   "no space map with entries from -1 to 1 fits the --time of stage %s%s\n"
