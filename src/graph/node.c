@@ -67,6 +67,8 @@ static uwide possible_ones(const struct node *node)
         return (uwide)node->value;
     if (node->op == OP_SHL && node->args[1]->op == OP_CONST)
         return ones & node->args[0]->ones << MAX(0, MIN(node->args[1]->value, 127));
+    if (node->op == OP_FEED)
+        return node->args[0]->ones;
     if (node->op == OP_JOIN)
         return ones & (node->args[0]->ones | node->args[1]->ones);
     return ones;

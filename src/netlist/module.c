@@ -22,7 +22,9 @@ struct module *module_new(struct netlist *netlist, const char *name)
 
     *module = (struct module){.netlist = netlist, .name = name};
     module->body = scope_new(module, NULL);
-    vec_push(netlist->arena, module->names, netlist->top);
+    /* Verilator takes a signal with the top module's name to hide that module. */
+    if (netlist->modules.len > 0)
+        vec_push(netlist->arena, module->names, netlist->top);
     vec_push(netlist->arena, netlist->modules, module);
     return module;
 }

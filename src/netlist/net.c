@@ -154,32 +154,52 @@ const struct net *net_test(struct arena *arena, const struct net *a, const char 
     return net_new(arena, (struct net){NET_BINARY, 1, .symbol = symbol}, a, b);
 }
 
-/* Return the parts of a concatenation from "first" up to "end". */
-static const struct net *parts(struct arena *arena, const struct net *concat, int first, int end)
+/* Return the part of "net" that has bit "bit", and set "*low" to the bit at which it starts. */
+static const struct net *part_at(const struct net *net, int bit, int *low)
 {
-    const struct net *net = NULL;
+    int k = net->args.len - 1;
 
-    for (int k = first; k < end; k++)
-        net = net_concat(arena, net, concat->args.at[k]);
-    return net;
+    *low = 0;
+    if (net->kind != NET_CONCAT)
+        return net;
+    for (; *low + net->args.at[k]->width <= bit; k--)
+        *low += net->args.at[k]->width;
+    return net->args.at[k];
+}
+
+/* Return "width" bits of "net" from "bit" up, if they are part of one literal; else -1. */
+static wide literal_bits(const struct net *net, int bit, int width)
+{
+    int low;
+    const struct net *part = part_at(net, bit, &low);
+
+    if (part->kind != NET_LITERAL || bit + width > low + part->width || width > 126)
+        return -1;
+    return wide_wrap(wide_shr(part->value, bit - low), width, false);
 }
 
 const struct net *net_join(struct arena *arena, const struct net *a, const struct net *b)
 {
-    if (is_zeros(a) || is_zeros(b))
-        return is_zeros(a) ? b : a;
-    for (int turn = 0; turn < 2 && a->kind == NET_CONCAT && b->kind == NET_CONCAT; turn++) {
-        const struct net *high = turn ? b : a, *low = turn ? a : b;
-        const struct net *below = high->args.at[high->args.len - 1], *above = low->args.at[0];
-        int gap = below->width + above->width - a->width;
+    const struct net *joined = NULL;
 
-        if (is_zeros(below) && is_zeros(above) && gap >= 0)
-            return net_concat(
-                arena,
-                net_concat(arena, parts(arena, high, 0, high->args.len - 1), net_zeros(arena, gap)),
-                parts(arena, low, 1, low->args.len));
+    for (int bit = 0; bit < a->width; bit = joined->width) {
+        int low_a, low_b;
+        const struct net *in_a = part_at(a, bit, &low_a), *in_b = part_at(b, bit, &low_b);
+        int width = MIN(low_a + in_a->width, low_b + in_b->width) - bit;
+        const struct net *next = NULL;
+
+        if (literal_bits(a, bit, width) >= 0 && literal_bits(b, bit, width) >= 0)
+            next = net_literal(arena, literal_bits(a, bit, width) | literal_bits(b, bit, width),
+                               width);
+        else if (low_a == bit && literal_bits(b, bit, in_a->width) == 0)
+            next = in_a;
+        else if (low_b == bit && literal_bits(a, bit, in_b->width) == 0)
+            next = in_b;
+        else
+            return net_binary(arena, a, "|", b);
+        joined = net_concat(arena, next, joined);
     }
-    return net_binary(arena, a, "|", b);
+    return joined;
 }
 
 const struct net *net_affine(struct arena *arena, const struct net *sum, wide factor,

@@ -121,6 +121,7 @@ struct netlist *netlist_build(struct arena *arena, const struct plan *plan, cons
 
     add_streams(plan, &top);
     describe_clock(module, resetn);
+    module_name(module, name); /* only a port may have it, as the names of those are fixed */
     module->reset = scope_wire(module->body, "rst", net_unary(arena, "!", net_of(arena, resetn)));
     add_rings(plan, &top);
     for (int k = 0; k < plan->unit_count + (plan_admission(plan) != NULL); k++) {

@@ -55,10 +55,14 @@ static void find_address(struct graph *graph, const struct store *store, enum en
     address[ADDRESS_ROW] =
         in_bank(graph, &store->banking, 0, node_binary(graph, OP_ADD, base, subscripts[0]));
     address[ADDRESS_COLUMN] = node_const(graph, 0);
-    for (int dim = 1; dim < array->rank; dim++)
+    for (int dim = 1; dim < array->rank; dim++) {
+        struct node *column = in_bank(graph, &store->banking, dim, subscripts[dim]);
+
+        if (store->extents[dim] < banking_extent(&store->banking, array, dim))
+            column = node_with(graph, OP_MOD, column, store->extents[dim]);
         address[ADDRESS_COLUMN] =
-            node_add_scaled(graph, in_bank(graph, &store->banking, dim, subscripts[dim]),
-                            banking_extent(&store->banking, array, dim), address[ADDRESS_COLUMN]);
+            node_add_scaled(graph, column, store->extents[dim], address[ADDRESS_COLUMN]);
+    }
     if (store->columns == 1)
         address[ADDRESS_COLUMN] = node_const(graph, 0);
     address[ADDRESS_TURN] = turn_of(graph, store, end, subscripts);
@@ -84,7 +88,8 @@ static struct node *bind_read(struct rewrite *rewrite, struct node *node)
                                                        .arg_count = ADDRESS_PARTS,
                                                        .args = address,
                                                        .uses = USES_DATA,
-                                                       .place = node->place});
+                                                       .place = node->place,
+                                                       .name = (*store)->name});
     }
     return node_const(rewrite->graph, 0);
 }
@@ -98,6 +103,10 @@ static void add_write(struct unit *unit, const struct store *store, const struct
 {
     struct node *args[2 + ADDRESS_PARTS] = {put->args[0], put->args[1]};
 
+    for (int dim = 1; dim < store->ring->array->rank; dim++)
+        args[0] = node_both(
+            unit->graph, args[0],
+            node_within(unit->graph, put->args[2 + dim], store->kept[dim].lo, store->kept[dim].hi));
     find_address(unit->graph, store, WRITER, put->args + 2, args + 2);
     add_effect(unit, node_make(unit->graph, (struct node){.op = OP_WRITE,
                                                           .ref = store,

@@ -76,9 +76,30 @@ static void choose_banking(struct store *store, const struct unit *writer,
         !even || !banking_find(array, &lanes[WRITER], &lanes[READER], most, alone, &shared);
     if (!store->copied)
         store->banking = shared;
+}
+
+/* A store holds only the part of each row that its writer and its reader have in common. */
+static void choose_columns(struct store *store)
+{
+    const struct array *array = store->ring->array;
+
     store->columns = 1;
-    for (int dim = 1; dim < array->rank; dim++)
-        store->columns *= banking_extent(&store->banking, array, dim);
+    for (int dim = 1; dim < array->rank; dim++) {
+        struct range written = store->sites[WRITER]->args[2 + dim]->range;
+        struct range read = store->sites[READER]->args[dim]->range;
+        struct range both = {MAX(0, MAX(written.lo, read.lo)),
+                             MIN(array->shape[dim] - 1, MIN(written.hi, read.hi))};
+        int split = store->banking.split[dim];
+        wide fewer = (wide)1 << wide_clog2(both.hi / split - MIN(both.lo, both.hi) / split + 1);
+
+        store->kept[dim] = written;
+        store->extents[dim] = banking_extent(&store->banking, array, dim);
+        if (fewer < store->extents[dim] && store->banking.shift[dim] == 0) {
+            store->kept[dim] = both;
+            store->extents[dim] = (int64_t)fewer;
+        }
+        store->columns *= store->extents[dim];
+    }
 }
 
 static void add_stores(struct arena *arena, struct buffers *buffers, struct ring *ring, units all,
@@ -111,6 +132,7 @@ static void add_stores(struct arena *arena, struct buffers *buffers, struct ring
         bool alone = buffers->stores.len == first + 1;
 
         choose_banking(store, writer, reader, alone);
+        choose_columns(store);
         if (store->banking.split[0] > 1)
             ring->granule =
                 MAX(ring->granule, (int64_t)store->banking.split[0] << store->banking.shift[0]);

@@ -33,7 +33,10 @@ struct store {
     bool copied; /* each read lane has banks of its own */
     struct banking banking;
     struct range values;
-    int64_t columns; /* addresses in a bank for each row address */
+    struct range kept[MAX_RANK]; /* the subscripts that it holds, past the first */
+    int64_t extents[MAX_RANK]; /* the addresses that those take; if fewer than the array's, a power
+                                  of two */
+    int64_t columns;           /* addresses in a bank for each row address */
 };
 
 struct buffers {

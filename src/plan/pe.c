@@ -319,7 +319,6 @@ static struct node *chain(struct unit *unit, const struct total *total, struct n
             node_binary(graph, OP_ADD, node_if(graph, first, node_const(graph, 0), before), term);
     else
         value = node_if(graph, first, term, total_combine(graph, total->reduction, before, term));
-    node_named(value, total->name);
     unit->loops.at[how.loop] = node_named(node_assume(graph, value, range), total->name);
     return unit->loops.at[how.loop];
 }

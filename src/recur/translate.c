@@ -246,7 +246,7 @@ static struct node *read_written(struct translator *t, const struct array *array
         }
     }
     isl_set_free(seen);
-    return value ? value : node_const(t->graph, 0);
+    return value ? node_named(value, array->name) : node_const(t->graph, 0);
 }
 
 struct node *translate_element(struct translator *t, const struct array *array,
