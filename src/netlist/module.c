@@ -6,6 +6,7 @@
 
 #include <ctype.h>
 #include <string.h>
+#include <strings.h>
 
 struct scope *scope_new(struct module *module, const char *label)
 {
@@ -48,10 +49,11 @@ static const char *identifier(struct arena *arena, const char *hint)
     return text.at;
 }
 
+/* Case alone does not set names apart, for people or for tools that also read VHDL. */
 static bool is_taken(const name_list *names, const char *name)
 {
     vec_each (taken, *names)
-        if (strcmp(*taken, name) == 0)
+        if (strcasecmp(*taken, name) == 0)
             return true;
     return reserved_word(name);
 }

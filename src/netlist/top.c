@@ -11,12 +11,13 @@ static struct signal *stream_port(struct module *module, const char *stream, con
                                   bool is_input, int width)
 {
     struct arena *arena = module->netlist->arena;
-    struct signal *port = module_port(module, arena_printf(arena, "%s_%s", stream, signal),
-                                      is_input ? SIGNAL_INPUT : SIGNAL_OUTPUT, width);
+    const char *name = arena_printf(arena, "%s_%s", stream, signal);
+    struct signal *port = module_port(module, name, is_input ? SIGNAL_INPUT : SIGNAL_OUTPUT, width);
     char *role = arena_printf(arena, "%s", signal);
 
     for (char *at = role; *at; at++)
         *at = (char)toupper((unsigned char)*at);
+    port->name = name; /* even if another differs only in case */
     port->attribute = arena_printf(
         arena, "X_INTERFACE_INFO = \"xilinx.com:interface:axis:1.0 %s %s\"", stream, role);
     return port;
