@@ -141,20 +141,21 @@ static struct belt *own_belt(const struct rim *rim, const struct reference *refe
     return NULL;
 }
 
+static void add_own_belt(struct rim *rim, const struct reference *from)
+{
+    struct node *value = from->variable->value;
+    struct belt *belt = add_belt(rim, from->variable->name, reference_distance(from), value->range);
+
+    belt->load = value;
+    belt->loaders = rim->model->swept;
+}
+
 static void add_own_belts(struct rim *rim)
 {
-    vec_each (dep, rim->model->dependences) {
-        const struct variable *variable = dep->from->variable;
-
-        if (own_belt(rim, dep->from))
-            continue;
-
-        struct belt *belt =
-            add_belt(rim, variable->name, reference_distance(dep->from), variable->value->range);
-
-        belt->load = variable->value;
-        belt->loaders = rim->model->swept;
-    }
+    for (int id = 0; id < rim->model->stage->vars.len; id++)
+        vec_each (dep, rim->model->dependences)
+            if (dep->from->variable->id == id && !own_belt(rim, dep->from))
+                add_own_belt(rim, dep->from);
 }
 
 static bool is_one_per_track(__isl_keep isl_set *points, const struct row *distance)

@@ -224,7 +224,7 @@ static _Noreturn void explain_unbuilt(const struct study *study)
     if (study->stranded)
         diag_error(study->stranded->span,
                    "no link of stage %s can carry %s between the rim and the points that use it\n"
-                   "note: along every dependence, some line of points needs several of its words; "
+                   "note: its words would meet on each link, or pass the last PE in idle cycles; "
                    "leave out --links",
                    study->stage->name, study->stranded->name);
     diag_fail(EXIT_BAD_INPUT,

@@ -1,0 +1,27 @@
+#include "design/picture.h"
+
+#include "design/selection.h"
+#include "view/view.h"
+
+const char *picture_of(struct arena *arena, const struct facts *facts,
+                       const struct choices *choices, enum picture_format format)
+{
+    struct selection selection = selection_new(arena, facts, choices);
+    int count = selection.recurrences->stages.len;
+    struct scene *scenes = arena_array(arena, struct scene, count);
+
+    for (int k = 0; k < count; k++) {
+        const struct mapping *mapping = selection.chosen[k];
+        bool through = selection.wishes.stages[mapping->recurrence->stage->id].links != NULL;
+
+        scenes[k] = scene_new(arena, facts->kernel, mapping, through);
+    }
+
+    const char *text = format == PICTURE_SVG ? view_diagram(arena, scenes, count)
+                                             : view_page(arena, facts->kernel, scenes, count);
+
+    for (int k = 0; k < count; k++)
+        scene_free(&scenes[k]);
+    recurrences_free(selection.recurrences);
+    return text;
+}
