@@ -9,6 +9,8 @@ _systole() {
         words=$("$program" "${COMP_WORDS[1]}" --help 2>/dev/null | sed -n 's/^  \(-[^ ]*\).*/\1/p')
     elif [[ $previous == --array ]]; then
         words='planar linear'
+    elif [[ $previous == --links ]]; then
+        words=lee-kedem
     elif [[ $previous == --target || $previous == --sim ]]; then
         words=$("$program" synth --help | sed -n "s/^  $previous \([^ ]*\).*/\1/p" | tr '|' ' ')
     else

@@ -1,5 +1,6 @@
 #!/bin/sh
-# Usage: setup.sh GROUP...   installs what is missing of the groups use, test, lint and fuzz
+# Usage: setup.sh GROUP...   installs what is missing of the groups use, test, lint, fuzz,
+#                            interop and view
 #        setup.sh --python   prints a Python that has the modules that the tests need
 set -eu
 
@@ -30,6 +31,10 @@ test_python() {
 
 has_venv() {
     "$(test_python)" -c 'import ensurepip'
+}
+
+has_libpython() {
+    "$(test_python)" -c 'import ctypes, sysconfig; ctypes.CDLL(sysconfig.get_config_var("INSTSONAME"))'
 }
 
 has_libfuzzer() {
@@ -64,6 +69,15 @@ need_lint() {
 need_fuzz() {
     need clang command -v clang
     need libclang-rt-dev has_libfuzzer
+}
+
+need_interop() {
+    need python3-venv has_venv
+    need python3-dev has_libpython
+}
+
+need_view() {
+    need chromium command -v chromium
 }
 
 as_root() {

@@ -1,5 +1,6 @@
 #include "bundle/bundle.h"
 
+#include "bundle/kit.h"
 #include "bundle/manifest.h"
 #include "bundle/streams.h"
 #include "bundle/testbench.h"
@@ -96,9 +97,13 @@ void bundle_write(struct arena *arena, const struct bundle *bundle, const char *
     design_files texts = testbench_files(arena, bundle);
     path_list earlier = manifest_read_files(arena, path_join(arena, folder, manifest_name));
     struct staging staging = {.arena = arena};
+    path_list tests = list_paths(arena, bundle, &texts);
+    design_files kit = kit_files(arena, bundle->design, &tests);
 
     vec_each (source, bundle->design->sources)
         vec_push(arena, texts, *source);
+    vec_each (file, kit)
+        vec_push(arena, texts, *file);
 
     path_list paths = list_paths(arena, bundle, &texts);
 

@@ -1,4 +1,4 @@
-/* A design's folder: RTL, testbenches, vectors, a Makefile and design.json. */
+/* A design's folder: RTL, testbenches, vectors, a Makefile, the kit and design.json. */
 #ifndef SYSTOLE_BUNDLE_BUNDLE_H
 #define SYSTOLE_BUNDLE_BUNDLE_H
 

@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 
-enum { PARAMS_ID = -1, SIZE_BITS = 32, COUNT_BITS = 32 };
+enum { PARAMS_ID = -1, COUNT_BITS = 32 };
 
 static struct design_stream params_stream(struct arena *arena, int sizes)
 {

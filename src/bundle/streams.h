@@ -4,6 +4,9 @@
 
 #include "design/design.h"
 
+/* The bits of each run-time size in a beat of params. */
+enum { SIZE_BITS = 32 };
+
 typedef VEC(struct design_stream) stream_list;
 
 /* Return the design's streams and then, if it has run-time sizes, their stream "params". */

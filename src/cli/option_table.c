@@ -36,6 +36,7 @@ const struct option option_table[] = {
 
     {"-o", "DIR", OPTION_TEXT, AT(folder), GROUP_FOLDER,
      "write the design, and keep all work, here"},
+    {"-o", "FILE", OPTION_TEXT, AT(picture), GROUP_PICTURE, "the file to write: .html or .svg"},
 
     {"--in", "NAME=FILE", OPTION_NAMED, AT(inputs), GROUP_INPUTS,
      "read an input: .csv, .tsv, .txt, .npy, .pgm or .hex"},

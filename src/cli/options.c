@@ -48,18 +48,20 @@ word_list request_split(const struct request *request, const char *option, const
 static const struct option *find_option(const struct request *request, const char *name)
 {
     struct suggestion suggestion = {.typed = name};
+    bool exists = false;
 
     for (const struct option *option = option_table; option->name; option++) {
         bool applies = option->group & request->command->groups;
+        bool matches = strcmp(option->name, name) == 0;
 
-        if (strcmp(option->name, name) == 0) {
-            if (!applies)
-                request_fail(request, "%s does not take %s", request->command->name, name);
+        if (applies && matches)
             return option;
-        }
         if (applies)
             suggest_offer(&suggestion, option->name);
+        exists |= matches;
     }
+    if (exists)
+        request_fail(request, "%s does not take %s", request->command->name, name);
     if (suggestion.best)
         request_fail(request, "unknown option '%s'; did you mean '%s'?", name, suggestion.best);
     request_fail(request, "unknown option '%s'", name);

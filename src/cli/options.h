@@ -14,6 +14,7 @@ enum option_group {
     GROUP_TEST = 1 << 5,
     GROUP_SYNTH = 1 << 6,
     GROUP_VECTORS = 1 << 7,
+    GROUP_PICTURE = 1 << 8,
 };
 
 typedef VEC(const char *) word_list;
@@ -37,7 +38,7 @@ struct request {
     settings defines, binds;
     word_list runtime;
     struct choices choices;
-    const char *folder;
+    const char *folder, *picture;
 
     settings inputs, outputs;
     word_list sizes;

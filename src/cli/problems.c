@@ -14,6 +14,9 @@ enum { SPARE_EFFORT = 1 << 21 };
 /* The problems that test a design when their sizes are drawn. */
 enum { DRAWN_PROBLEMS = 8 };
 
+/* At a small --size, there is time to warm up even a design whose maxima are huge. */
+enum { SMALL_EFFORT = 1 << 17, WARM_PROBLEMS = 6 };
+
 static bool is_stdout(const struct setting *output)
 {
     return strcmp(output->value, "-") == 0;
@@ -65,6 +68,8 @@ struct problems problems_solve(const struct request *request, const struct facts
     int64_t given = count_given(request, workload), count = given;
     int64_t affordable = draws_sizes ? DRAWN_PROBLEMS : 0;
 
+    if (design && agenda.beats.len && workload->effort <= SMALL_EFFORT)
+        wanted = MAX(wanted, WARM_PROBLEMS);
     if (request->repeat)
         count = request->repeat;
     else if (agenda.beats.len <= 1)
