@@ -1,6 +1,7 @@
 #include "design/selection.h"
 
 #include "map/describe.h"
+#include "map/fission.h"
 
 static const struct stage_wishes *wishes_of(const struct selection *selection, int k)
 {
@@ -57,7 +58,8 @@ struct selection selection_new(struct arena *arena, const struct facts *facts,
                                         selection.wishes.held);
     int64_t slowest = streams;
 
-    selection.recurrences = recurrences_new(arena, facts, selection.wishes.readings);
+    selection.recurrences =
+        recurrences_split(arena, recurrences_new(arena, facts, selection.wishes.readings));
     if (wishes_dump(&selection.wishes, "recurrences"))
         recurrences_dump(arena, selection.recurrences, stderr);
 

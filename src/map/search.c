@@ -326,22 +326,36 @@ static _Noreturn void explain(struct search *search)
                    "no mapping fits stage %s: its outputs would be too scattered to bank, or its "
                    "delays too long\nnote: try another --space, or --array 1",
                    stage->name);
-    diag_error(
-        obstacle->from->span, "no mapping fits stage %s: no schedule computes %s in time\n%s",
-        stage->name, reference_text(search->arena, stage, obstacle->from),
-        request->pinned_count ? "note: leave out --space, or try --array 1"
-                              : "note: it runs against the other dependences on every array, even "
-                                "--array 1; with values that "
-                                "flow in opposite directions in separate systems, any array works");
+    diag_error(obstacle->from->span,
+               "no mapping fits stage %s: no schedule computes %s in time\n%s", stage->name,
+               reference_text(search->arena, stage, obstacle->from),
+               request->pinned_count ? "note: leave out --space, or try --array 1"
+                                     : "note: it runs against the other dependences on every "
+                                       "array, even --array 1; any array "
+                                       "works once each direction has a variable of its own");
+}
+
+static struct search search_new(struct arena *arena, const struct recurrence *recurrence,
+                                struct request request)
+{
+    return (struct search){
+        arena, recurrence, request, accesses_of(arena, recurrence),
+        .edges = {.at = arena_array(arena, struct edge, 4 * recurrence->dependences.len)}};
+}
+
+bool mappings_exist(struct arena *arena, const struct recurrence *recurrence)
+{
+    struct search search = search_new(arena, recurrence, (struct request){0});
+
+    try_bases(&search, 0);
+    return search.found.len > 0;
 }
 
 mappings mappings_search(struct arena *arena, const struct recurrence *recurrence,
                          struct request request)
 {
-    struct search search = {arena, recurrence, request, accesses_of(arena, recurrence),
-                            .found = {0}};
+    struct search search = search_new(arena, recurrence, request);
 
-    search.edges.at = arena_array(arena, struct edge, 4 * recurrence->dependences.len);
     for (int axes = MIN(request.axis_count, recurrence->index_count); axes >= 0; axes--) {
         if (axes < request.axis_count)
             search.request.pes[0] = MAX(request.pes[0], request.pes[1]);

@@ -22,4 +22,7 @@ typedef VEC(struct mapping) mappings;
 mappings mappings_search(struct arena *arena, const struct recurrence *recurrence,
                          struct request request);
 
+/* Whether the stage has a mapping at all, if only onto one PE. */
+bool mappings_exist(struct arena *arena, const struct recurrence *recurrence);
+
 #endif

@@ -196,8 +196,8 @@ struct buffers buffers_new(struct arena *arena, const struct recurrences *recurr
     struct buffers buffers = {0};
 
     tie_loose_ends(arena, all);
-    vec_each (array, recurrences->facts->kernel->arrays)
-        add_rings(arena, &buffers, all, *array, recurrences->arrays[(*array)->id].range);
+    vec_each (stored, recurrences->arrays)
+        add_rings(arena, &buffers, all, stored->array, stored->range);
     for (int k = 0; k < all.len; k++) {
         struct unit bound = buffers_bind(&buffers, &all.at[k], k);
 

@@ -65,7 +65,7 @@ static void send(struct unit *unit, struct node *element, struct node *in_row, s
 struct unit stream_unit(struct arena *arena, const struct recurrences *all,
                         const struct array *array, int lanes)
 {
-    const struct stored *stored = &all->arrays[array->id];
+    const struct stored *stored = &all->arrays.at[array->id];
     struct unit unit = {.kind = array->kind == ARRAY_INPUT ? UNIT_SOURCE : UNIT_SINK,
                         .name = array->name,
                         .array = array,

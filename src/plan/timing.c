@@ -276,7 +276,7 @@ struct timing timing_new(struct arena *arena, const struct buffers *buffers,
         int64_t stride = (*ring)->windows[WRITER].stride;
         wide rows = flow->held ? (wide)2 * stride : most_live_rows(&schedule, flow);
 
-        if ((whole[(*ring)->array->id] && !flow->held) ||
+        if ((array_is_stream((*ring)->array) && whole[(*ring)->array->id] && !flow->held) ||
             (has_sized_blocks(buffers) && rows < (wide)2 * stride))
             rows += stride;
         flow->depth = round_depth(*ring, rows);

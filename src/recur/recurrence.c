@@ -53,6 +53,16 @@ const char *reference_text(struct arena *arena, const struct stage *stage,
     return text.at;
 }
 
+struct node *recurrence_result(struct graph *graph, struct node *value, const char *name)
+{
+    if (!(value->uses & USES_STATE))
+        return value;
+    return node_make(
+        graph,
+        (struct node){
+            .op = OP_RESULT, .range = value->range, .arg_count = 1, .args = &value, .name = name});
+}
+
 static struct node *hide_result(struct rewrite *rewrite, struct node *node)
 {
     if (node->op != OP_RESULT)
@@ -137,43 +147,6 @@ static void add_results(struct translator *t, struct recurrence *recurrence, con
             t->graph, translate_expr(t, values.at[k], &t->here, true), values.at[k]->range);
 }
 
-/* Add the dependences of "value", and the variables that they reach. */
-static void add_dependences(struct translator *t, struct recurrence *recurrence,
-                            const struct variable *to, struct node *value)
-{
-    struct arena *arena = t->graph->arena;
-    nodes reads = {0};
-
-    node_collect(arena, value, OP_ELEMENT, &recurrence->elements);
-    node_collect(arena, value, OP_VAR, &reads);
-    vec_each (read, reads) {
-        const struct reference *from = (*read)->ref;
-        bool known = false;
-
-        vec_push(arena, recurrence->dependences, (struct dependence){.from = from, .to = to});
-        vec_each (variable, recurrence->variables)
-            known |= *variable == from->variable;
-        if (known)
-            continue;
-        from->variable->value = translate_variable(t, from->variable->id);
-        vec_push(arena, recurrence->variables, from->variable);
-        add_dependences(t, recurrence, from->variable, from->variable->value);
-    }
-}
-
-static bool depends_on(const struct recurrence *recurrence, const struct variable *reader,
-                       const struct variable *read, bool *seen)
-{
-    if (reader == read)
-        return true;
-    seen[reader->id] = true;
-    vec_each (dep, recurrence->dependences)
-        if (dep->to == reader && !seen[dep->from->variable->id] &&
-            depends_on(recurrence, dep->from->variable, read, seen))
-            return true;
-    return false;
-}
-
 static struct recurrence *recurrence_new(struct arena *arena, const struct recurrences *earlier,
                                          const struct stage *stage, const bool *needed,
                                          enum reading reading)
@@ -196,13 +169,10 @@ static struct recurrence *recurrence_new(struct arena *arena, const struct recur
         result->fires = set_test(&t.here, isl_set_gist_params(isl_set_copy(result->points),
                                                               isl_set_copy(earlier->facts->sizes)));
         result->value = node_wrap(t.graph, result->value, type_range(result->array->type));
-        add_dependences(&t, recurrence, NULL, result->value);
     }
-    vec_each (total, recurrence->totals)
-        node_collect(arena, total->term, OP_ELEMENT, &recurrence->elements);
-    vec_each (dep, recurrence->dependences)
-        dep->cyclic = dep->to && depends_on(recurrence, dep->from->variable, dep->to,
-                                            arena_array(arena, bool, stage->vars.len));
+    for (int id = 0; id < stage->vars.len; id++)
+        t.vars[id].variable.value = translate_variable(&t, id);
+    recurrence_trace(recurrence);
     return recurrence;
 }
 
@@ -247,7 +217,7 @@ static struct node *requirements(struct arena *arena, const struct recurrences *
  */
 static struct recurrences *translate_kernel(struct arena *arena, const struct facts *facts,
                                             const bool *needed, const enum reading *readings,
-                                            struct stored *arrays)
+                                            stored_arrays arrays)
 {
     const struct kernel *kernel = facts->kernel;
     struct recurrences *all = arena_make(arena, struct recurrences);
@@ -260,7 +230,7 @@ static struct recurrences *translate_kernel(struct arena *arena, const struct fa
             recurrence_new(arena, all, *stage, needed, readings[(*stage)->id]);
 
         vec_each (result, recurrence->results) {
-            struct range *range = &all->arrays[result->array->id].range;
+            struct range *range = &all->arrays.at[result->array->id].range;
 
             *range =
                 range_hull(result->writer ? *range : result->value->range, result->value->range);
@@ -271,7 +241,7 @@ static struct recurrences *translate_kernel(struct arena *arena, const struct fa
             recurrence_free(recurrence);
     }
     vec_each (array, kernel->arrays) {
-        struct stored *stored = &all->arrays[(*array)->id];
+        struct stored *stored = &all->arrays.at[(*array)->id];
 
         if ((*array)->kind != ARRAY_CONST)
             stored->element = read_back(arena, all, *array, stored->extents);
@@ -302,11 +272,12 @@ struct recurrences *recurrences_new(struct arena *arena, const struct facts *fac
                                     const enum reading *readings)
 {
     bool *needed = arena_array(arena, bool, facts->kernel->arrays.len);
-    struct stored *arrays = arena_array(arena, struct stored, facts->kernel->arrays.len);
+    stored_arrays arrays = {0};
 
     vec_each (array, facts->kernel->arrays) {
         needed[(*array)->id] = true;
-        arrays[(*array)->id].range = type_range((*array)->type);
+        vec_push(arena, arrays,
+                 (struct stored){.array = *array, .range = type_range((*array)->type)});
     }
     for (;;) {
         struct recurrences *all = translate_kernel(arena, facts, needed, readings, arrays);

@@ -61,17 +61,20 @@ struct recurrence {
 
 /* An array that is kept in buffers. OP_INDEX numbers its subscripts. */
 struct stored {
+    const struct array *array;
     struct range range;             /* the values that its elements take */
     struct node *extents[MAX_RANK]; /* its shape, in terms of the run-time sizes */
     struct node *element;           /* of an output: how its stream reads it */
 };
+
+typedef VEC(struct stored) stored_arrays;
 
 struct recurrences {
     const struct facts *facts;
     VEC(struct recurrence *) stages;  /* those that an output depends on */
     VEC(struct recurrence *) derived; /* transformed copies, which own their sets too */
     struct node *required;            /* whether run-time sizes meet every `require` */
-    struct stored *arrays;            /* by array->id */
+    stored_arrays arrays;             /* by array->id */
 };
 
 bool array_is_stream(const struct array *array);
@@ -92,6 +95,16 @@ struct recurrences *recurrences_new(struct arena *arena, const struct facts *fac
                                     const enum reading *readings);
 void recurrences_free(struct recurrences *recurrences);
 void recurrences_dump(struct arena *arena, const struct recurrences *recurrences, FILE *out);
+
+/* Fill in the variables, dependences and elements that the results and totals lead to. */
+void recurrence_trace(struct recurrence *recurrence);
+
+/* Set read[id] for "reader" and for each variable that it depends on. */
+void recurrence_mark_read(const struct recurrence *recurrence, const struct variable *reader,
+                          bool *read);
+
+/* Return a variable's "value" as an output sees it: an OP_RESULT, unless it needs no PE. */
+struct node *recurrence_result(struct graph *graph, struct node *value, const char *name);
 
 /* Return what an output's "value" does around its OP_RESULT nodes, which become leaves. */
 struct node *recurrence_around(const struct recurrence *recurrence, struct node *value);

@@ -32,6 +32,19 @@ int64_t set_integer(__isl_take isl_val *value)
     return (int64_t)MAX(-(INT64_MAX / 2), MIN(result, INT64_MAX / 2));
 }
 
+struct node **index_leaves(struct graph *graph, const struct stage *stage)
+{
+    struct node **indices = arena_array(graph->arena, struct node *, MAX_INDICES);
+
+    for (int k = 0; k < stage->index_count; k++)
+        indices[k] = node_make(graph, (struct node){.op = OP_INDEX,
+                                                    .range = range_of_bits(64, true),
+                                                    .value = k,
+                                                    .levels = 1U << k,
+                                                    .name = stage->indices[k].name});
+    return indices;
+}
+
 struct node **size_nodes(struct graph *graph, const struct kernel *kernel)
 {
     struct node **sizes = arena_array(graph->arena, struct node *, kernel->sizes.len);

@@ -11,24 +11,18 @@ struct translator translator_new(struct arena *arena, const struct recurrences *
                                  const struct stage *stage)
 {
     struct graph *graph = graph_new(arena);
-    struct node **indices = arena_array(arena, struct node *, MAX_INDICES);
+
     struct var_state *vars = arena_array(arena, struct var_state, stage->vars.len);
 
-    /* Indices are unbounded here, because a mapping also runs points outside the domain. */
-    for (int k = 0; k < stage->index_count; k++)
-        indices[k] = node_make(graph, (struct node){.op = OP_INDEX,
-                                                    .range = range_of_bits(64, true),
-                                                    .value = k,
-                                                    .levels = 1U << k,
-                                                    .name = stage->indices[k].name});
     for (int k = 0; k < stage->vars.len; k++)
         vars[k].variable = (struct variable){.name = stage->vars.at[k]->name, .id = k};
-    return (struct translator){.earlier = earlier,
-                               .stage = stage,
-                               .facts = &earlier->facts->stages[stage->id],
-                               .graph = graph,
-                               .here = {graph, indices, size_nodes(graph, earlier->facts->kernel)},
-                               .vars = vars};
+    return (struct translator){
+        .earlier = earlier,
+        .stage = stage,
+        .facts = &earlier->facts->stages[stage->id],
+        .graph = graph,
+        .here = {graph, index_leaves(graph, stage), size_nodes(graph, earlier->facts->kernel)},
+        .vars = vars};
 }
 
 static struct coordinates step_back(struct translator *t, const int64_t *distance)
@@ -172,13 +166,7 @@ static struct node *read_variable(struct translator *t, const struct expr *read,
 
     struct node *value = translate_variable(t, read->var->id);
 
-    if (!is_output || !(value->uses & USES_STATE))
-        return value;
-    return node_make(t->graph, (struct node){.op = OP_RESULT,
-                                             .range = value->range,
-                                             .arg_count = 1,
-                                             .args = &value,
-                                             .name = read->var->name});
+    return is_output ? recurrence_result(t->graph, value, read->var->name) : value;
 }
 
 static struct node *in_bounds(struct translator *t, const struct array *array,
@@ -210,7 +198,7 @@ static struct node *element(struct translator *t, const struct array *array, int
                             struct node **subscripts)
 {
     return node_make(t->graph, (struct node){.op = OP_ELEMENT,
-                                             .range = t->earlier->arrays[array->id].range,
+                                             .range = t->earlier->arrays.at[array->id].range,
                                              .value = writer,
                                              .ref = array,
                                              .arg_count = array_stored_rank(array),
