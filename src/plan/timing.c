@@ -190,10 +190,12 @@ static wide rows_by(const struct schedule *schedule, const struct port *port, en
     return problem * window->stride + (op == OP_CLAIM ? window_claim : window_commit)(window, lo);
 }
 
+/* Rows count as live for a cycle longer: a loop of rings with no slack would end problems unevenly.
+ */
 static wide most_live_rows(const struct schedule *schedule, const struct flow *flow)
 {
     const struct port *writer = &flow->ports[WRITER], *reader = &flow->ports[READER];
-    wide most = 1, doubt = is_regular(flow) ? margin_cycles(schedule, flow) : 0;
+    wide most = 1, doubt = 1 + (is_regular(flow) ? margin_cycles(schedule, flow) : 0);
 
     for (int end = WRITER; end <= READER; end++) {
         blocks corners = corner_blocks(schedule, &flow->ports[end]);
