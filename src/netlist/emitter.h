@@ -177,21 +177,39 @@ const struct net *emit_size(struct emitter *emitter, struct region *region,
                             const struct node *node);
 void emit_admit(struct emitter *emitter, struct region *region, const struct node *node);
 
-/* grid.c: the array of PEs and what crosses it. */
+/* grid.c */
+
 const struct net *emit_genvar(struct emitter *emitter, int axis);
 void emit_pe_begin(struct emitter *emitter, struct region *region);
-void emit_pe_outputs(struct emitter *emitter);
+
+/* Return a PE's position along "axis" in the generate loops around it, or NULL for 0. */
+const struct net *pe_along(struct emitter *emitter, int axis);
+const struct net *pe_number(const struct emitter *emitter, const struct net *p0,
+                            const struct net *p1);
+
+/* Add a port to the PE module, which each instance connects to "net", or to "output.net". */
+struct signal *pe_input(struct emitter *emitter, const struct node *node, const struct net *net,
+                        const char *comment);
+void pe_output(struct emitter *emitter, struct pe_port output, const char *comment);
+
+/* Return the wires, by PE, that carry "node" out "delay" cycles after it is ready. */
+struct signal *pe_result(struct emitter *emitter, const struct node *node, int64_t delay,
+                         int width);
+
 const struct net *emit_position(struct emitter *emitter, struct region *region,
                                 const struct node *node);
+void emit_probe(struct emitter *emitter, struct region *pe, const struct node *node);
+void emit_pe_outputs(struct emitter *emitter);
+
+/* Return the scope for each place of the array: a PE, or a bypass where the outline has none. */
+struct scope *emit_pe_instance(struct emitter *emitter);
+
+/* link.c and gather.c */
 const struct net *emit_feed(struct emitter *emitter, const struct node *node);
 const struct net *emit_link(struct emitter *emitter, struct region *region,
                             const struct node *node);
 const struct net *emit_gather(struct emitter *emitter, struct region *region,
                               const struct node *node);
-void emit_probe(struct emitter *emitter, struct region *pe, const struct node *node);
-
-/* Return the scope for each place of the array: a PE, or a bypass where the outline has none. */
-struct scope *emit_pe_instance(struct emitter *emitter);
 
 /* Connect the clock, the reset and "enable", if not NULL, to an instance in "scope". */
 void connect_clock(struct scope *scope, struct instance_item *instance, const struct net *enable);
