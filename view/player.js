@@ -7,6 +7,7 @@ const MAX_WORDS_PER_LINK = 16;
 const MAX_SAMPLES = 400;
 const MAX_SAMPLED_SLOTS = 60000;
 const MAX_TILES_PER_SIDE = 32;
+const MAX_NAMED_TILES = 6;
 const WIDE_ASPECT = 2.5;
 const CYCLES_PER_SECOND = 1.25;
 
@@ -63,7 +64,7 @@ class Player {
       const leaves = wire.straight && wire.isResult && !this.schedule.hasPe(after);
       return [...(enters ? [before] : []), ...(leaves ? [at] : [])];
     });
-    const room = curveLength(wire.curve) / Math.max(1, wire.delay);
+    const room = this.schedule.crowded ? 0 : curveLength(wire.curve) / Math.max(1, wire.delay);
     return starts.map((pe) => ({ wire, pe, room }));
   }
 
@@ -138,8 +139,9 @@ class Player {
       busy++;
     }
     this.find(".busy").textContent = `${busy} of ${this.pes.length} PEs busy`;
-    this.find(".tiles p").textContent =
-      `Running (${this.tileNames}): ${[...running.values()].reverse().join(", ") || "none"}`;
+    const tiles = [...running.values()].reverse();
+    if (tiles.length > MAX_NAMED_TILES) tiles.splice(2, tiles.length - 3, "...");
+    this.find(".tiles p").textContent = `Running (${this.tileNames}): ${tiles.join(", ") || "none"}`;
     this.tileCells.forEach((cell, tile) => {
       cell.style.background = running.has(tile) ? TILE_COLOURS[tile % TILE_COLOURS.length] : "";
       cell.style.borderColor = running.has(tile) ? "#24292f" : "";

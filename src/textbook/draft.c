@@ -113,33 +113,8 @@ struct node *draft_result(const struct draft *draft, struct node *value)
                                                       .name = value->name});
 }
 
-/* Add the dependences of "value", and the variables that they reach. */
-static void connect(struct recurrence *recurrence, const struct variable *to, struct node *value,
-                    bool *reached)
-{
-    struct arena *arena = recurrence->graph->arena;
-    nodes reads = {0};
-
-    node_collect(arena, value, OP_ELEMENT, &recurrence->elements);
-    node_collect(arena, value, OP_VAR, &reads);
-    vec_each (read, reads) {
-        const struct reference *from = (*read)->ref;
-
-        /* Every link takes a cycle, as one on a cycle of dependences must. */
-        vec_push(arena, recurrence->dependences, (struct dependence){from, to, to != NULL});
-        if (reached[from->variable->id])
-            continue;
-        reached[from->variable->id] = true;
-        vec_push(arena, recurrence->variables, from->variable);
-        connect(recurrence, from->variable, from->variable->value, reached);
-    }
-}
-
 struct recurrence *draft_finish(const struct draft *draft)
 {
-    bool *reached = arena_array(draft->here.graph->arena, bool, draft->variables.len);
-
-    vec_each (result, draft->recurrence->results)
-        connect(draft->recurrence, NULL, result->value, reached);
+    recurrence_trace(draft->recurrence);
     return draft->recurrence;
 }

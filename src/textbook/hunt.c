@@ -49,11 +49,10 @@ static void offer(struct hunt *hunt, const struct row *time, struct range spans)
     if (referee_find_early(hunt->referee, time))
         return;
 
-    struct schedule schedule = {*time, survey_least_extent(hunt->survey, time), 0};
+    struct schedule schedule = {*time, survey_least_extent(hunt->survey, time),
+                                vector_negatives(time)};
 
     hunt->effort += EFFORT_TO_KEEP;
-    for (int k = 0; k < MAX_INDICES; k++)
-        schedule.backwards += time->at[k] < 0;
     if (schedule.least_span >= spans.lo && schedule.least_span <= spans.hi)
         vec_push(hunt->scratch, hunt->queue, schedule);
 }
@@ -173,9 +172,10 @@ static void offer_skews(struct hunt *hunt, const struct candidate *candidate, st
 /* The inner levels of a regular nest. */
 struct partial {
     struct row time;
-    unsigned left; /* the rows of the frame that have no level yet, as bits */
-    int last;      /* the row of the outermost level so far, or -1 */
-    wide weight;   /* of the next level */
+    unsigned taken; /* the ways that they count, as bits */
+    int last;       /* the way of the outermost, or -1 */
+    int left;       /* levels to come */
+    wide weight;    /* of the next level */
 };
 
 static void offer_nests(struct hunt *hunt, const struct candidate *candidate, struct partial inner);
@@ -184,7 +184,7 @@ static void offer_nests(struct hunt *hunt, const struct candidate *candidate, st
 static void offer_trips(struct hunt *hunt, const struct candidate *candidate, struct partial inner,
                         wide extent, bool ordered)
 {
-    bool padded = ordered && wide_is_power_of_two(inner.left);
+    bool padded = ordered && inner.left == 1;
     wide weight = inner.weight;
 
     for (int stretch = 1; stretch <= (padded ? MAX_STRETCH : 1); stretch++) {
@@ -198,35 +198,34 @@ static void offer_trips(struct hunt *hunt, const struct candidate *candidate, st
 
 static void offer_nests(struct hunt *hunt, const struct candidate *candidate, struct partial inner)
 {
-    const struct frame *frame = &candidate->allocation.frame;
-    int first = candidate->allocation.first_free;
-    bool ordered = frame->count - first <= MAX_ORDERED;
+    const struct allocation *allocation = &candidate->allocation;
+    bool ordered = allocation->frame.count - allocation->first_free <= MAX_ORDERED;
 
     if (!inner.left)
         offer_skews(hunt, candidate, inner.time, 0);
-    for (int j = first; j < frame->count; j++) {
-        bool is_next = j == (inner.last == first ? frame->count : inner.last) - 1;
+    for (int k = 0; k < allocation->index_ways && inner.left; k++) {
+        const struct gauge *gauge = &allocation->ways.at[k].gauge;
+        bool is_next = inner.last < 0 || k == (inner.last + 1) % allocation->index_ways;
 
-        if (!(inner.left >> j & 1) || !(ordered || inner.last < 0 || is_next))
+        if (inner.taken >> k & 1 || !(ordered || is_next))
             continue;
         for (int sign = 1; sign >= (ordered ? -1 : 1); sign -= 2) {
             struct partial next = {
-                vector_sum(inner.time, sign * (int64_t)inner.weight, &frame->rows[j]),
-                inner.left & ~(1U << j), j, inner.weight};
+                vector_sum(inner.time, sign * (int64_t)inner.weight, &gauge->form),
+                inner.taken | 1U << k, k, inner.left - 1, inner.weight};
 
-            offer_trips(hunt, candidate, next, survey_least_extent(hunt->survey, &frame->rows[j]),
-                        ordered);
+            offer_trips(hunt, candidate, next, gauge->extent, ordered);
         }
     }
 }
 
 static void try_regular_nests(struct hunt *hunt, struct candidate *candidate)
 {
-    const struct allocation *allocation = &candidate->allocation;
-    unsigned rows = (1U << allocation->frame.count) - (1U << allocation->first_free);
+    int levels = candidate->allocation.frame.count - candidate->allocation.first_free;
 
     for (int weight = 1; weight <= MAX_IDLE; weight++)
-        offer_nests(hunt, candidate, (struct partial){.left = rows, .last = -1, .weight = weight});
+        offer_nests(hunt, candidate,
+                    (struct partial){.last = -1, .left = levels, .weight = weight});
     drain_queue(hunt, candidate, 1);
 }
 

@@ -31,7 +31,8 @@ static void add_way(struct arena *arena, struct allocation *allocation, const st
 bool allocation_new(const struct survey *survey, const struct row *space, int axis_count,
                     struct allocation *allocation)
 {
-    *allocation = (struct allocation){axis_count, frame_identity(survey->count), axis_count, {0}};
+    *allocation =
+        (struct allocation){axis_count, frame_identity(survey->count), axis_count, .ways = {0}};
     for (int a = 0; a < axis_count; a++)
         if (a == survey->count || !frame_insert(&allocation->frame, a, &space[a]))
             return false;
@@ -46,6 +47,7 @@ bool allocation_new(const struct survey *survey, const struct row *space, int ax
     }
     for (int k = survey->count - 1; k >= 0; k--)
         add_way(survey->arena, allocation, &survey->gauges.at[k]);
+    allocation->index_ways = allocation->ways.len;
     vec_each (gauge, survey->gauges)
         add_way(survey->arena, allocation, gauge);
     return true;

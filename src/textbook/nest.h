@@ -23,6 +23,8 @@ struct allocation {
     struct frame frame; /* the space forms, then those that are constant, then the others */
     int first_free;     /* the first of the others */
     VEC(struct way) ways;
+    int index_ways; /* how many of them, the first, stand for one index each; the last index first
+                     */
 };
 
 struct nest {

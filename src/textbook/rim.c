@@ -34,8 +34,9 @@ struct rim {
     struct mapping *mapping;
     struct draft draft;
     VEC(struct belt) belts;
-    struct row step;    /* the number of a slot's step in the nest, plus a constant */
-    struct range steps; /* the values of that which the tracks need */
+    struct row step; /* the number of a slot's step in the nest, plus "origin" */
+    wide origin;
+    struct range steps; /* the values of "step" that the tracks need */
     struct rewrite in_pe;
 };
 
@@ -379,16 +380,14 @@ static const struct array *find_routes(struct rim *rim, uses reads, struct depar
 static void reroute(struct rim *rim, const struct departure *departures)
 {
     struct basis *basis = arena_make(rim->arena, struct basis);
-    wide origin;
 
     *basis = *rim->mapping->basis;
-    rim->step = step_form(rim->mapping, &origin);
     rim->steps = set_bounds(rim->model->swept, set_row(rim->model->swept, rim->step.at));
     vec_each (belt, rim->belts)
         define_belt(rim, belt);
     for (int k = 0; k < rim->model->results.len; k++)
         move_result(rim, &rim->draft.recurrence->results.at[k], &departures[k], basis);
-    lengthen(rim->mapping, basis, range_sub(rim->steps, (struct range){origin, origin}));
+    lengthen(rim->mapping, basis, range_sub(rim->steps, (struct range){rim->origin, rim->origin}));
     rim->mapping->basis = basis;
     rim->mapping->recurrence = draft_finish(&rim->draft);
 }
@@ -405,6 +404,7 @@ const struct array *rim_confine(struct recurrences *all, struct mapping *mapping
     struct departure *departures = arena_array(rim.arena, struct departure, model->results.len);
     uses reads = uses_find(model, model->swept);
 
+    rim.step = step_form(mapping, &rim.origin);
     add_own_belts(&rim);
 
     const struct array *stranded = find_routes(&rim, reads, departures);

@@ -149,7 +149,11 @@ static _Noreturn void explain(const struct study *study, const struct coverage *
 
 static bool is_before(const struct candidate *a, const struct candidate *b)
 {
-    return a->span != b->span ? a->span < b->span : a->pes < b->pes;
+    if (a->span != b->span)
+        return a->span < b->span;
+    if (a->pes != b->pes)
+        return a->pes < b->pes;
+    return vector_negatives(&a->map.time) < vector_negatives(&b->map.time);
 }
 
 /* Return the candidates that have a schedule, by span and then by PEs. */

@@ -31,6 +31,15 @@ int64_t vector_gcd(const struct row *vector)
     return divisor;
 }
 
+int vector_negatives(const struct row *vector)
+{
+    int count = 0;
+
+    for (int k = 0; k < MAX_INDICES; k++)
+        count += vector->at[k] < 0;
+    return count;
+}
+
 const char *vector_text(struct arena *arena, const struct row *vector, int count)
 {
     struct text text = text_new(arena);

@@ -15,6 +15,9 @@ struct row vector_unit(int index);
 /* Return the greatest common divisor of the entries. */
 int64_t vector_gcd(const struct row *vector);
 
+/* Return how many entries are negative. */
+int vector_negatives(const struct row *vector);
+
 /* Return the first "count" entries, as "(1, 0, -1)". */
 const char *vector_text(struct arena *arena, const struct row *vector, int count);
 

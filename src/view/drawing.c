@@ -98,6 +98,8 @@ static void name_wire(struct pen *pen, const struct wire *wire, int64_t p0, int6
     struct spot heading = wire_heading(wire, end);
     struct spot spot = spot_sum(sheet_centre(pen->sheet, p0, p1), 1, wire_at(wire, end));
 
+    if (pen->sheet->is_crowded)
+        return;
     spot.x += (end ? 1 : -1) * heading.x * (half.x + 5);
     spot.y += (end ? 1 : -1) * heading.y * (half.y + 3);
     text_printf(&pen->text,

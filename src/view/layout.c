@@ -3,6 +3,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+enum { MAX_UNCROWDED = 6 }; /* wires */
+
 /* In the drawing's units, which are pixels at full size. */
 static const double HALF_PE = 27, LINK = 62, LONG_LINK = 104, LANE = 17, WIDE_LANE = 24, LOOP = 40;
 
@@ -160,8 +162,11 @@ static void choose_grid(const struct scene *scene, struct sheet *sheet, bool is_
             link = LONG_LINK;
     }
     sheet->is_round = diagonal != 0;
+    sheet->is_crowded = !is_linear && sheet->wires.len > MAX_UNCROWDED;
     sheet->half.x = fmax(HALF_PE, text_width(scene) / 2);
     sheet->half.y = sheet->is_round ? sheet->half.x : HALF_PE;
+    if (sheet->is_crowded)
+        link = LONG_LINK;
     if (is_linear)
         sheet->half.y = fmax(HALF_PE, lanes * WIDE_LANE / 2 + 4);
 

@@ -21,6 +21,7 @@ struct sheet {
     struct spot step[2]; /* from a PE to the next, along each axis */
     struct spot half;    /* half the width and height of a PE */
     bool is_round;       /* the PEs are discs, on a triangular grid */
+    bool is_crowded;     /* there is no room for names beside the links */
     VEC(struct wire) wires;
 };
 

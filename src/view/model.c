@@ -142,14 +142,14 @@ const char *model_json(struct arena *arena, const struct scene *scene, const str
     vec_each (wire, sheet->wires)
         json_array_append_new(wires, wire_json(wire, count));
 
-    json_t *json =
-        json_pack("{so so so so so so so sI sI sI sb s[[ff][ff]] so}", "indices", indices, "domain",
-                  domain_json(scene), "columns", columns, "lo",
-                  numbers_json(mapping->basis->lo, count), "axes", axes_json(mapping), "faces",
-                  faces_json(mapping->outline), "levels", levels_json(arena, mapping), "steps",
-                  (json_int_t)mapping->steps, "origin", (json_int_t)scene->origin, "span",
-                  (json_int_t)scene->span, "through", scene->through, "grid", sheet->step[0].x,
-                  sheet->step[0].y, sheet->step[1].x, sheet->step[1].y, "wires", wires);
+    json_t *json = json_pack(
+        "{so so so so so so so sI sI sI sb sb s[[ff][ff]] so}", "indices", indices, "domain",
+        domain_json(scene), "columns", columns, "lo", numbers_json(mapping->basis->lo, count),
+        "axes", axes_json(mapping), "faces", faces_json(mapping->outline), "levels",
+        levels_json(arena, mapping), "steps", (json_int_t)mapping->steps, "origin",
+        (json_int_t)scene->origin, "span", (json_int_t)scene->span, "through", scene->through,
+        "crowded", sheet->is_crowded, "grid", sheet->step[0].x, sheet->step[0].y, sheet->step[1].x,
+        sheet->step[1].y, "wires", wires);
     char *text = json_dumps(json, JSON_COMPACT | JSON_REAL_PRECISION(6));
     const char *copy = arena_printf(arena, "%s", text);
 
