@@ -1,0 +1,88 @@
+"""What comes with a design, to drop it into a project."""
+
+import re
+
+import pytest
+from support import defines, kernel, run, systole_json
+
+GEMM = [kernel("gemm"), *defines(M=3, N=4, K=5)]
+VARIANTS = {
+    "fixed": ["--array", "2x2"],
+    "varied": ["--array", "3", "--runtime", "M", "--hold", "B", "--lanes", "A=4"],
+}
+
+
+@pytest.fixture(scope="module")
+def designs(tmp_path_factory):
+    """Two designs of one kernel: the folder and design.json of each, by its top module."""
+    root = tmp_path_factory.mktemp("package")
+    return {
+        top: (root / top, systole_json("emit", *GEMM, *args, "--top", top, "-o", root / top))
+        for top, args in VARIANTS.items()
+    }
+
+
+def declared_ports(folder, design):
+    """Return the direction and the bits of each port, from the Verilog."""
+    text = (folder / design["sources"][0]).read_text()
+    found = re.findall(r"^ +(in|out)put +\w+ +(?:\[(\d+):0\])? *(\w+)", text, re.MULTILINE)
+    return {name: (direction, int(high or 0) + 1) for direction, high, name in found}
+
+
+def test_two_designs_compile_together_from_their_templates(tmp_path, designs):
+    sources, project = [], ""
+    for top, (folder, design) in designs.items():
+        assert (folder / f"{top}.f").read_text().split() == design["sources"]
+        sources += [folder / path for path in design["sources"]]
+        project += f"if (1) begin : {top}_scope\n{(folder / f'{top}.veo').read_text()}end\n"
+    path = tmp_path / "project.v"
+    path.write_text(f"module project;\ngenerate\n{project}endgenerate\nendmodule\n")
+    icarus = run(
+        "iverilog", "-g2005", "-Wall", "-Wno-sensitivity-entire-array", "-t", "null", path, *sources
+    )
+    assert icarus.stderr == ""
+    unwired = ["-Wno-UNDRIVEN", "-Wno-UNUSED"]
+    run("verilator", "--lint-only", "-Wall", *unwired, "--top-module", "project", path, *sources)
+
+
+def test_two_testbenches_compile_together(tmp_path, designs):
+    sources = [path for folder, _ in designs.values() for path in folder.glob("*/*.v")]
+    run("iverilog", "-g2005", "-s", "varied_tb", "-o", tmp_path / "both.vvp", *sources)
+    assert "PASS" in run("vvp", "-N", tmp_path / "both.vvp", cwd=designs["varied"][0]).stdout
+
+
+@pytest.mark.parametrize("top", VARIANTS)
+def test_the_sheet_agrees_with_the_verilog_and_design_json(designs, top):
+    folder, design = designs[top]
+    sheet = (folder / f"{top}.md").read_text()
+    rows = re.findall(r"^\| `(\w+)` \| (in|out) \| (\d+) \|$", sheet, re.MULTILINE)
+    assert {name: (way, int(bits)) for name, way, bits in rows} == declared_ports(folder, design)
+    assert f"| Interval between problems | {design['interval']} |" in sheet
+    assert f"`{design['stages'][0]['core']}`" in sheet and "cycle = " in sheet
+    assert f"| `C` | {design['streams'][2]['depth']} |" in sheet and "@" not in sheet
+    assert ("| 31:0 | `M` | 1 to 3 |" in sheet) == ("`B` is held" in sheet) == (top == "varied")
+
+
+def test_the_sheet_counts_beats(designs):
+    sheet = (designs["varied"][0] / "varied.md").read_text()
+    assert "| `s_axis_A` | `A[3, 5]` | i8 | 4 x 8 bits | 2 | 6 |" in sheet
+
+
+@pytest.mark.parametrize("top", VARIANTS)
+def test_the_core_lists_all_that_the_testbench_needs(designs, top):
+    folder, design = designs[top]
+    listed = re.findall(r"^ +- ([\w/.]+)", (folder / f"{top}.core").read_text(), re.MULTILINE)
+    needed = [path for path in design["files"] if re.match(r"rtl/|vectors/|tb/.*\.v$", path)]
+    assert sorted(listed) == sorted(needed)
+    assert "[get_ports aclk]" in (folder / f"{top}.sdc").read_text()
+
+
+def test_each_stream_signal_has_its_vivado_attribute(designs):
+    folder, design = designs["varied"]
+    text = (folder / design["sources"][0]).read_text()
+    marked = re.findall(r'interface:axis:1\.0 (\w+) (\w+)" \*\)\n[^\n]* (\w+),?\n', text)
+    assert all(port == f"{bus}_{signal.lower()}" for bus, signal, port in marked)
+    ports = declared_ports(folder, design).keys()
+    assert {port for _, _, port in marked} == ports - {"aclk", "aresetn", "error"}
+    clocked = re.search(r"ASSOCIATED_BUSIF ([\w:]+)", text).group(1).split(":")
+    assert sorted(clocked) == sorted(stream["port"] for stream in design["streams"])
