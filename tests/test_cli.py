@@ -20,7 +20,7 @@ from support import (
     write_kernel,
 )
 
-COMMANDS = ["check", "run", "map", "emit", "sim", "synth"]
+COMMANDS = ["check", "run", "map", "emit", "sim", "synth", "view"]
 GEMM = kernel("gemm")
 SMALL = [GEMM, *defines(M=3, N=3, K=2), "--array", "2"]
 

@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 import pytest
-from hardware import check_lint, check_prediction, slow, streams
+from hardware import check_lint, check_prediction, streams
 from support import SIMULATORS, defines, evaluate, kernel, run, systole, systole_json
 
 GEMM = kernel("gemm")
@@ -93,7 +93,7 @@ def test_a_wrong_count_is_caught(folder, simulator):
         frames.write_text(sound)
 
 
-@slow
+@pytest.mark.slow
 def test_a_count_needs_more_than_sixteen_bits():
     args = [*defines(M=1, N=1, K=2), "--array", "2", "--hold", "B", "--copies", "70000,1,2"]
     assert systole_json("sim", GEMM, *args)["problems"] == 70003

@@ -8,7 +8,7 @@ from types import SimpleNamespace
 import models
 import numpy as np
 import pytest
-from hardware import check_lint, check_prediction, emit, fill, limits, slow, streams
+from hardware import check_lint, check_prediction, emit, fill, limits, streams
 from support import SIMULATORS, defines, kernel, run, systole, systole_json
 
 GEMM = kernel("gemm")
@@ -93,7 +93,7 @@ def test_mixed_sizes_match_the_model(tmp_path, name, stall):
         check_lint(tmp_path / "design")
 
 
-@slow
+@pytest.mark.slow
 @pytest.mark.parametrize("stall", [0, 0.3])
 @pytest.mark.parametrize("name", DESIGNS)
 def test_every_size_in_random_order(name, stall):
@@ -125,7 +125,7 @@ def test_smaller_sizes_keep_the_fixed_interval(side):
     assert report["interval"] <= 1.02 * side**3 / 16
 
 
-@slow
+@pytest.mark.slow
 def test_the_core_costs_little_more_than_a_fixed_one():
     args = [GEMM, *defines(M=64, N=64, K=64), "--array", "8x8", "--core", "--target", "xc7"]
     fixed, varying = (systole_json("synth", *args, *more) for more in ([], ["--runtime", "M,N,K"]))
@@ -140,7 +140,7 @@ def test_an_endless_filter_takes_a_sample_per_clock():
     assert cycles(3000) - 3000 == cycles(300) - 300 < 100
 
 
-@slow
+@pytest.mark.slow
 def test_an_endless_filter_takes_millions_of_samples():
     report = systole_json("sim", *ENDLESS_FIR, "--size", "N=5000000", "--repeat", 1)
     assert report["cycles"] < 5000100
@@ -229,7 +229,7 @@ def test_design_json_lists_the_sizes_in_their_order(tmp_path):
     assert "--runtime 'K, M' --runtime N" in (tmp_path / design["sources"][0]).read_text()
 
 
-@slow
+@pytest.mark.slow
 def test_the_netlist_takes_sizes_and_copies():
     args = [*defines(M=3, N=2, K=2, BITS=2, ACC=5), "--runtime", "M", "--hold", "B", "--array", "2"]
     test = ["--size=M=2", "--size=M=4", "--size=M=3", "--copies=1+,1", "--sim=icarus"]

@@ -5,6 +5,6 @@
 #include "cli/options.h"
 
 extern const struct command command_check, command_run, command_map, command_emit, command_sim,
-    command_synth;
+    command_synth, command_view;
 
 #endif

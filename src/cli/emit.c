@@ -56,7 +56,7 @@ static void emit(const struct request *request)
 const struct command command_emit = {
     .name = "emit",
     .synopsis = "FILE --array SHAPE -o DIR",
-    .summary = "Write Verilog, testbenches, a Makefile and design.json.",
+    .summary = "Write Verilog, testbenches, a data sheet and files for other tools.",
     .example = "gemm.ure -D M=64 -D N=64 -D K=64 --array 8x8 -o gemm64",
     .groups = GROUP_KERNEL | GROUP_HARDWARE | GROUP_FOLDER | GROUP_INPUTS | GROUP_VECTORS,
     .run = emit,

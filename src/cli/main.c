@@ -7,7 +7,8 @@
 enum { OPTION_COLUMNS = 24 };
 
 static const struct command *const commands[] = {
-    &command_check, &command_run, &command_map, &command_emit, &command_sim, &command_synth, NULL,
+    &command_check, &command_run,   &command_map,  &command_emit,
+    &command_sim,   &command_synth, &command_view, NULL,
 };
 
 static void print_overview(void)

@@ -11,6 +11,8 @@ const struct option option_table[] = {
 
     {"--array", "[STAGE=]SHAPE", OPTION_SETTING, AT(choices.array), GROUP_HARDWARE,
      "the PEs: 8x8, 16, planar or linear"},
+    {"--max-dsps", "COUNT", OPTION_COUNT, AT(choices.max_dsps), GROUP_HARDWARE,
+     "choose the fastest array within so many DSP blocks"},
     {"--space", "[STAGE=]EXPRS", OPTION_SETTING, AT(choices.space), GROUP_HARDWARE,
      "pin the allocation, as in 'i, j'"},
     {"--time", "[STAGE=]EXPR", OPTION_SETTING, AT(choices.time), GROUP_HARDWARE,

@@ -168,6 +168,11 @@ static void take_file(struct request *request, const char *word)
     request->file = word;
 }
 
+static bool implies_array(const struct choices *choices)
+{
+    return choices->array.len || choices->time.len || choices->max_dsps;
+}
+
 struct request *request_parse(struct arena *arena, const struct command *command, char **words)
 {
     struct request *request = arena_make(arena, struct request);
@@ -185,8 +190,7 @@ struct request *request_parse(struct arena *arena, const struct command *command
         return request;
     if (!request->file)
         request_fail(request, "%s needs a kernel's file", command->name);
-    if (command->groups & GROUP_HARDWARE && !request->choices.array.len &&
-        !request->choices.time.len)
+    if (command->groups & GROUP_HARDWARE && !implies_array(&request->choices))
         request_fail(request, "%s needs --array, as in --array 8x8 or --array 16", command->name);
     return request;
 }
