@@ -19,9 +19,9 @@ from hardware import check_lint, check_prediction
 from random_kernel import Kernel
 from support import systole
 
-TIMED_PROBLEMS = 6
+TIMED_PROBLEMS = [6, 60]
 VERILATOR_SHARE = 0.01
-RUNTIME_SHARE = 0.0
+RUNTIME_SHARE = 0.15
 # Equations that never apply are common here, and their warnings would bury the error.
 WARNING = re.compile(r".*: warning: .*\n.*\n.*\n(note: .*\n)*")
 
@@ -88,17 +88,28 @@ class Case:
             options += ["--partial", rng.choice([0.2, 0.5, 0.9])]
         return options
 
-    def check(self):
+    def steady_report(self, options):
+        """Simulate without stalls, and again for longer if the design may not have warmed up."""
+        options = [*options, "--sim", "icarus", "-o", "design", "--json"]
+        for problems in TIMED_PROBLEMS:
+            report = json.loads(self.systole("sim", *options, "--repeat", problems).stdout)
+            if report["interval"] == report["predicted"]["interval"]:
+                break
+        return report
+
+    def check(self, thorough=True):
         """Raise AssertionError if the case fails, or Refused."""
         self.draw_kernel()
         options = self.draw_options()
         options += self.draw_mappings(options)
         simulator = "verilator" if self.rng.random() < VERILATOR_SHARE else "icarus"
         self.systole("sim", *options, "--sim", simulator, "--repeat", 4, *self.draw_disturbances())
-        steady = ["--sim", "icarus", "--repeat", TIMED_PROBLEMS, "-o", "design", "--json"]
-        report = json.loads(self.systole("sim", *options, *steady).stdout)
-        if not self.kernel.varying:
-            check_prediction(report)
+        if not thorough:
+            return
+        if self.kernel.varying:
+            self.systole("emit", *options, "-o", "design")
+        else:
+            check_prediction(self.steady_report(options))
         check_lint(self.folder / "design")
 
     def describe(self):
@@ -119,13 +130,14 @@ def main():
         metavar="SHARE",
         help="the share of cases whose sizes are set at run time",
     )
+    parser.add_argument("--quick", action="store_true", help="time and lint only every fifth case")
     args = parser.parse_args()
     failures, refusals = 0, collections.Counter()
     for seed in range(args.seed, args.seed + args.count):
         with tempfile.TemporaryDirectory() as folder:
             case = Case(seed, Path(folder), args.runtime)
             try:
-                case.check()
+                case.check(thorough=not args.quick or seed % 5 == 0)
                 continue
             except Refused as refusal:
                 refusals[re.sub(r"\b[A-Z]?\d+(x\d+)?\b|\(.*?\)", "_", str(refusal))] += 1

@@ -1,17 +1,13 @@
 """Simulating a design on data of the test's own, and holding it to a model and its predictions."""
 
 import json
-import os
 import random
 import tempfile
 from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
-import pytest
 from support import read_csv, run, systole_json, write_csv
-
-slow = pytest.mark.skipif(not os.environ.get("SLOW"), reason="slow: make test SLOW=1 runs it")
 
 
 def emit(path, folder, *options):

@@ -58,6 +58,13 @@ def dense_layer(p, X, W, bias):
     return {"Y": np.clip(rescale(X @ W.T + bias, p.SHIFT), 0, 255)}
 
 
+def distance(p, X):
+    Y, marked = np.zeros_like(X), np.argwhere(X)
+    for y, x in np.ndindex(X.shape):
+        Y[y, x] = min([p.FAR, *(abs(y - v) + abs(x - u) for v, u in marked)])
+    return {"Y": Y}
+
+
 def fir(_, H, X):
     return {"Y": convolve(H, X)}
 

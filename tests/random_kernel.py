@@ -390,7 +390,10 @@ class Reduction(Stage):
 
 
 class System(Stage):
-    """Recurrences whose distances all advance a hidden linear schedule, so none is circular."""
+    """Recurrences whose distances all advance a hidden linear schedule, so none is circular.
+
+    The schedule reverses at the variable `turn`; those before it read none of the rest.
+    """
 
     def text(self):
         rng = self.rng
@@ -407,6 +410,7 @@ class System(Stage):
         self.schedule = [rng.choice([1, 1, 1, 1, 2, 3, -1]) for _ in self.scope]
         self.vars = {name: self.kernel.type() for name in "abcd"[: rng.choice([1, 1, 2, 2, 3, 4])]}
         self.distances = {name: [] for name in self.vars}
+        self.turn = rng.choice(list(self.vars)) if rng.random() < 0.2 else "a"
         inside = [line for name in self.vars for line in self.recurrences(name)]
         lines = [f"var {name} : {type_}" for name, type_ in self.vars.items()]
         lines += [line for name in self.vars for line in self.boundaries(name)] + inside
@@ -435,7 +439,9 @@ class System(Stage):
         rng, names = self.rng, list(self.vars)
         terms = [self.neighbour(name)] if rng.random() < 0.8 else []
         if rng.random() < 0.35:
-            terms.append(self.neighbour(rng.choice(names)))
+            terms.append(
+                self.neighbour(rng.choice([n for n in names if n < self.turn or name >= self.turn]))
+            )
         if names.index(name):
             previous = names[names.index(name) - 1]
             here = Value(self.place(previous), self.vars[previous].bits)
@@ -446,6 +452,8 @@ class System(Stage):
 
     def recurrences(self, name):
         rng, lines = self.rng, []
+        if name == self.turn:
+            self.schedule = [-step for step in self.schedule]
         if rng.random() < 0.3:
             index = rng.choice(self.scope)
             fixed = {index.name: rng.choice(index.lows() + index.highs())}

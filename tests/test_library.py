@@ -2,7 +2,7 @@
 
 import models
 import pytest
-from hardware import check_against, check_lint, check_prediction, emit, slow, streams
+from hardware import check_against, check_lint, check_prediction, emit, streams
 from support import defines, kernel, systole_json
 
 # Kernel, array, the longest acceptable interval at the default sizes, and whether CI simulates it.
@@ -27,6 +27,7 @@ DEFAULTS = [
     ("pattern_match", "4", 64, True),
     ("symmetrise", "4", 16, True),
     ("residual_fir", "4", 64, True),
+    ("distance", "4", 64, True),
     ("contraction", "3x3", 144, False),
 ]
 
@@ -60,6 +61,7 @@ AWKWARD = [
     ("pattern_match", "2", {"N": 7, "LENGTH": 5}),
     ("symmetrise", "2x2", {"N": 5}),
     ("residual_fir", "2", {"N": 11, "TAPS": 3}),
+    ("distance", "2x3", {"H": 5, "W": 7, "FAR": 9}),
     ("contraction", "3x2", {"VIRTUAL": 2}),
 ]
 
@@ -81,7 +83,7 @@ def test_default_size_is_fast_enough_and_passes_lint(tmp_path, name, array, most
             *row,
             stall,
             "icarus" if quick else "verilator",
-            marks=[] if quick and not stall else slow,
+            marks=[] if quick and not stall else pytest.mark.slow,
         )
         for *row, quick in DEFAULTS
         for stall in (0, 0.3)
@@ -92,7 +94,7 @@ def test_default_size(name, array, most, stall, simulator):
     assert stall or report["interval"] <= most
 
 
-@pytest.mark.parametrize("stall", [pytest.param(0, marks=slow), 0.3])
+@pytest.mark.parametrize("stall", [pytest.param(0, marks=pytest.mark.slow), 0.3])
 @pytest.mark.parametrize(("name", "array", "params"), AWKWARD)
 def test_awkward_size(name, array, params, stall):
     simulate(name, "--array", array, *defines(**params), stall=stall)

@@ -197,25 +197,24 @@ def test_every_stage_needs_an_array():
     assert "stage Y has no array\nnote: add --array 4x4, or --array Y=4" in error
 
 
-OPPOSED = """kernel opposed
-input  X[6] : i8
-output Y[6] : i16
-system i in 0..5 {
-  var right, left : i16
-  right[-1] = 0
-  right[i]  = right[i-1] + X[i]
-  left[6]   = 0
-  left[i]   = left[i+1] + right[i]
-  Y[i] = left[i]
+PEAK = """kernel peak
+input  X[8] : i8
+output Y[8] : i16
+system n in 0..7 {
+  var t : i16
+  t[n] = X[n] when n == 0 or n == 7
+  t[n] = t[n-1] + X[n] when n < 4
+  t[n] = t[n+1] + X[n]
+  Y[n] = t[n]
 }
 """
 
 
 def test_no_mapping_names_the_dependence_in_the_way(tmp_path):
-    error = systole("map", write_kernel(tmp_path, OPPOSED), "--array", 2, status=1).stderr
-    assert "kernel.ure:7:15: error: no mapping fits stage Y: " in error
-    assert "no schedule computes right[i-1] in time" in error
-    assert "separate systems" in error
+    error = systole("map", write_kernel(tmp_path, PEAK), "--array", 2, status=1).stderr
+    assert "kernel.ure:7:10: error: no mapping fits stage Y: " in error
+    assert "no schedule computes t[n-1] in time" in error
+    assert "any array works once each direction has a variable of its own" in error
 
 
 def test_no_mapping_names_an_array_that_works():

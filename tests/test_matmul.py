@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from hardware import check_against, check_lint, check_prediction, emit, slow
+from hardware import check_against, check_lint, check_prediction, emit
 from models import triple_loop, wrap
 from support import SIMULATORS, defines, kernel, run, systole_json, write_kernel
 
@@ -22,7 +22,7 @@ def product(bits=32, signed=True):
 
 def case(*values, quick):
     label = "-".join("x".join(map(str, v)) if isinstance(v, tuple) else str(v) for v in values)
-    return pytest.param(*values, marks=[] if quick else slow, id=label)
+    return pytest.param(*values, marks=[] if quick else pytest.mark.slow, id=label)
 
 
 def shapes():
@@ -138,7 +138,7 @@ def test_span_on_16x16(name, side, most):
     assert side**3 // 256 == best["interval"] <= best["span"] <= most
 
 
-@slow
+@pytest.mark.slow
 def test_large_product_keeps_its_predictions():
     report = systole_json("sim", kernel("gemm"), *sized([64] * 3), "--array", "16x16")
     check_prediction(report)

@@ -1,0 +1,62 @@
+"""Small kernels on which the hardware was once wrong, slower than predicted or untidy."""
+
+import pytest
+from hardware import check_lint, check_prediction
+from support import systole_json, write_kernel
+
+CASES = {
+    "boundary_read_through_a_modulus_that_no_lane_changes": (
+        "--array 5",
+        """
+        input X[2, 6] : i16; output Y[6, 2] : u12
+        const T[8] : u8 = {122, 212, 177, 41, 132, 5, 52, 243}
+        system i in 0..3, j in -2..3, k in 0..1 {
+          var a : i36
+          a[i,j,-1] = X[i % 2, j + 2]
+          a[i,j,k] = a[i,j,k-1] + 1
+          Y[j + 2, k] = T[a[3,j,k] % 8]
+        }
+        """,
+    ),
+    "local_that_holds_a_constant": (
+        "--array 4x5",
+        """
+        input X[3] : i8; local T[3, 3] : u4; output Y[3, 2] : i9
+        T[i,j] = 1
+        Y[i,j] = T[j,i] + X[i]
+        """,
+    ),
+    "constant_local_beside_a_default": (
+        "--array 1x4",
+        """
+        input X[4] : u8; local T[7, 4] : u4 default 15; output Y : i8
+        system i in 0..6, j in 0..3, k in 0..(i + 2) // 2 {
+          var b : i16
+          b[i,j,k] = 1
+          T[i,j] = b[i,j,0]
+        }
+        Y = sum(T[2*j, i] for i in 0..3, j in 0..1)
+        """,
+    ),
+    "opposite_scans_in_one_system": (
+        "--array 2",
+        """
+        input X[6] : i8; output Y[6] : i16
+        system i in 0..5 {
+          var right, left : i16
+          right[-1] = 0; right[i] = right[i-1] + X[i]
+          left[6] = 0; left[i] = left[i+1] + right[i]
+          Y[i] = left[i]
+        }
+        """,
+    ),
+}
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_kernel(tmp_path, name):
+    options, text = CASES[name]
+    command = ["sim", write_kernel(tmp_path, f"kernel dut{text}"), *options.split()]
+    assert systole_json(*command, "--sim", "icarus", "--stall", 0.3)["status"] == "pass"
+    check_prediction(systole_json(*command, "--sim", "icarus", "-o", tmp_path / "design"))
+    check_lint(tmp_path / "design")
