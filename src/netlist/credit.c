@@ -32,33 +32,6 @@ static struct instance_item *credit_instance(struct emitter *emitter, struct sco
     return instance;
 }
 
-/* Return whether a problem has a copy of a held array, given whether a new one has "arrived". */
-static struct signal *add_hold(struct emitter *emitter, struct scope *scope,
-                               const struct ring *ring, struct signal *arrived)
-{
-    struct arena *arena = emitter->arena;
-    const struct stream_ports *stream = &emitter->top->streams[ring->units[WRITER]];
-    struct ring_wires *wires = &emitter->rings[ring->id];
-    struct signal *ready = scope_signal(scope, ring_word(emitter, ring, "held"), SIGNAL_WIRE, 1);
-    struct signal *begins =
-        emit_port(emitter, ring_word(emitter, ring, "begins_i"), SIGNAL_INPUT, stream->begins);
-    struct signal *count =
-        emit_port(emitter, ring_word(emitter, ring, "count_i"), SIGNAL_INPUT, stream->tuser);
-    struct instance_item *hold = scope_template(scope, "hold", ring_word(emitter, ring, "hold"));
-
-    wires->takes = scope_signal(scope, ring_word(emitter, ring, "takes"), SIGNAL_WIRE, 1);
-    wires->fresh = scope_signal(scope, ring_word(emitter, ring, "fresh"), SIGNAL_WIRE, 1);
-    connect_clock(scope, hold, NULL);
-    instance_connect(scope, hold, "push_i", net_of(arena, begins));
-    instance_connect(scope, hold, "count_i", net_of(arena, count));
-    instance_connect(scope, hold, "arrived_i", net_of(arena, arrived));
-    instance_connect(scope, hold, "starts_i", net_of(arena, emitter->nests[0].starts));
-    instance_connect(scope, hold, "ready_o", net_of(arena, ready));
-    instance_connect(scope, hold, "takes_o", net_of(arena, wires->takes));
-    instance_connect(scope, hold, "fresh_o", net_of(arena, wires->fresh));
-    return ready;
-}
-
 /* Return whether "ring" lets the next problem start. */
 static const struct net *ring_ready(struct emitter *emitter, struct scope *scope,
                                     const struct ring *ring)
@@ -77,15 +50,16 @@ static const struct net *ring_ready(struct emitter *emitter, struct scope *scope
     if (emitter->plan->timing.interval == 1)
         instance_set(scope, start, "EAGER", net_literal(arena, 1, 1));
     instance_connect(scope, start, "have_i", net_of(arena, have));
-    struct signal *starts = emitter->nests[0].starts, *may_start = ready;
+    struct signal *starts = emitter->nests[0].starts;
+    const struct net *may_start = net_of(arena, ready);
 
     if (ring->held && end == READER) {
-        may_start = add_hold(emitter, scope, ring, ready);
+        may_start = emit_hold(emitter, scope, ring, ready);
         starts = emitter->rings[ring->id].takes;
     }
     instance_connect(scope, start, "starts_i", net_of(arena, starts));
     instance_connect(scope, start, "ready_o", net_of(arena, ready));
-    return net_of(arena, may_start);
+    return may_start;
 }
 
 const struct net *emit_rings_ready(struct emitter *emitter, struct scope *scope)

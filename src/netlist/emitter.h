@@ -52,8 +52,14 @@ struct stream_ports {
     struct signal *begins; /* of a held array: a copy's first beat is taken */
 };
 
+/* Between the first stage that reads a held array and a later one. */
+struct follow_wires {
+    struct signal *push, *took, *room;
+};
+
 struct top {
     struct module *module;
+    struct follow_wires *follows;                            /* by ring->id */
     struct stream_ports *streams;                            /* by unit */
     struct signal *sizes, *sizes_push, *sizes_ready, *error; /* where sizes vary at run time */
     const struct net *sizes_room;
@@ -167,6 +173,10 @@ void emit_send(struct emitter *emitter, struct region *region, const struct node
 
 /* Instantiate a store whose ends are both there. */
 void emit_store(const struct plan *plan, struct top *top, const struct store *store);
+
+/* hold.c: return whether a problem has a copy of a held array, given whether one has "arrived". */
+const struct net *emit_hold(struct emitter *emitter, struct scope *scope, const struct ring *ring,
+                            struct signal *arrived);
 
 /* sizes.c */
 void emit_size_wires(const struct plan *plan, struct top *top);

@@ -45,12 +45,22 @@ static const struct net *resized(const struct operation *op, const struct net *n
     return net_bits(op->arena, wire, 0, op->width);
 }
 
+/* In some lane an operand may fold to 0 or all ones, and lint warns of such a test if it is
+ * unsigned. */
+static bool may_be_constant(const struct operation *op)
+{
+    bool plain = op->node->op == OP_GE && op->node->args[0]->op == OP_POSITION;
+
+    return !plain && (op->region->lane[0] || op->region->lane[1]);
+}
+
 static const struct net *compare(const struct operation *op)
 {
     const struct node *node = op->node;
     struct range range = operand_range(node);
-    int width = range_bits(range);
-    bool is_signed = range.lo < 0 && (node->op == OP_LT || node->op == OP_GE);
+    bool orders = node->op == OP_LT || node->op == OP_GE;
+    bool is_signed = orders && (range.lo < 0 || may_be_constant(op));
+    int width = range_bits(range) + (is_signed && range.lo >= 0);
 
     if (node->op == OP_GE && node->value == 0)
         return net_unary(op->arena, "!",

@@ -113,8 +113,9 @@ struct netlist *netlist_build(struct arena *arena, const struct plan *plan, cons
     *netlist = (struct netlist){.arena = arena, .top = name};
 
     struct module *module = module_new(netlist, name);
-    struct top top = {module, arena_array(arena, struct stream_ports, plan->unit_count + 1),
-                      .sites = NULL};
+    struct top top = {.module = module,
+                      .streams = arena_array(arena, struct stream_ports, plan->unit_count + 1),
+                      .follows = arena_array(arena, struct follow_wires, plan->buffers.rings.len)};
 
     module->clock = module_port(module, "aclk", SIGNAL_INPUT, 1);
 

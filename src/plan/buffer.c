@@ -164,11 +164,6 @@ static void add_rings(struct arena *arena, struct buffers *buffers, units all,
         if (!touches(&all.at[reader], array, false))
             continue;
         assert(writer < reader);
-        if (all.at[writer].held && buffers->rings.len > first)
-            diag_error(array->span,
-                       "cannot hold %s, because more than one stage reads it\nnote: declare an "
-                       "input for each",
-                       array->name);
 
         struct ring *ring = arena_make(arena, struct ring);
 
@@ -178,6 +173,8 @@ static void add_rings(struct arena *arena, struct buffers *buffers, units all,
                               .held = all.at[writer].held,
                               .units = {writer, reader},
                               .granule = 1};
+        if (ring->held && ring->id > first)
+            ring->leader = buffers->rings.at[first];
         add_stores(arena, buffers, ring, all, values);
 
         int64_t stride =

@@ -17,7 +17,8 @@ struct ring {
     const char *name;
     const struct array *array;
     bool held;
-    int units[2]; /* by enum end */
+    const struct ring *leader; /* if held: the array's first ring, unless this is it */
+    int units[2];              /* by enum end */
     struct window windows[2];
     int64_t granule; /* rows that share addresses; it divides the stride and the depth */
     int64_t

@@ -17,6 +17,7 @@ struct player {
 
 struct runner {
     bool started;
+    int64_t start; /* the cycle of its first step */
     int64_t delay; /* its cycle less its position */
 };
 
@@ -53,11 +54,16 @@ static bool start(const struct game *game, int unit)
         const struct player *player = &game->players[k];
         int64_t cycle = player->port->unit == unit ? available(player, player->port->first) : 0;
 
-        if (cycle < 0)
+        int leader =
+            k % 2 == READER && player->port->unit == unit ? game->timing->flows[k / 2].leader : -1;
+
+        if (cycle < 0 || (leader >= 0 && !game->runners[leader].started))
             return false;
+        if (leader >= 0)
+            delay = MAX(delay, game->runners[leader].start + FOLLOW_CYCLES);
         delay = MAX(delay, cycle ? cycle + 2 - (game->timing->interval == 1) : 0);
     }
-    game->runners[unit] = (struct runner){true, delay};
+    game->runners[unit] = (struct runner){true, delay, delay};
     return true;
 }
 

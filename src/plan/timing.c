@@ -8,6 +8,8 @@
 /* Windows are piecewise linear, so it is enough to look at the blocks near their corners. */
 enum { NEAR = 32, CORNERS = 6 };
 
+enum { SHORT_ARRAY = 4096 }; /* elements */
+
 struct actor {
     int64_t steps;
     bool paced; /* its steps are spread over the interval, to keep up with a partner's rows */
@@ -212,6 +214,19 @@ static wide most_live_rows(const struct schedule *schedule, const struct flow *f
     return most + margin_rows(flow);
 }
 
+/* Return the lateness of what "flow" puts in order, if "unit" is at its "end"; else WIDE_MIN. */
+static wide pressure(const struct schedule *schedule, const struct flow *flow, int unit,
+                     enum end end)
+{
+    int reader = flow->ports[READER].unit;
+
+    if (!flow->held)
+        return flow->ports[end].unit == unit ? lateness(schedule, flow) : WIDE_MIN;
+    if (flow->leader < 0 || unit != (end == READER ? reader : flow->leader))
+        return WIDE_MIN;
+    return cycle_at(schedule, flow->leader, 0) + FOLLOW_CYCLES - cycle_at(schedule, reader, 0);
+}
+
 /* Start each unit as early as its inputs allow, and then each writer as late as its readers do. */
 static void place_actors(const struct schedule *schedule)
 {
@@ -223,9 +238,8 @@ static void place_actors(const struct schedule *schedule)
         wide worst = WIDE_MIN;
 
         for (int ring = 0; ring < timing->ring_count; ring++)
-            if (timing->flows[ring].ports[forwards ? READER : WRITER].unit == unit &&
-                !timing->flows[ring].held)
-                worst = MAX(worst, lateness(schedule, &timing->flows[ring]));
+            worst = MAX(worst,
+                        pressure(schedule, &timing->flows[ring], unit, forwards ? READER : WRITER));
         if (worst != WIDE_MIN)
             schedule->actors[unit].origin += forwards ? worst : -worst;
     }
@@ -243,6 +257,16 @@ static bool has_sized_blocks(const struct buffers *buffers)
         }
     }
     return false;
+}
+
+/*
+ * Every problem takes the largest one's share of a ring. Unless the ring is longer than that, a
+ * small problem has to drain before the next begins; a short array is worth the memory.
+ */
+static bool is_short_and_sized(const struct ring *ring)
+{
+    return (ring->windows[WRITER].sized || ring->windows[READER].sized) &&
+           ring->array->count <= SHORT_ARRAY;
 }
 
 static int64_t round_depth(const struct ring *ring, wide rows)
@@ -266,6 +290,7 @@ struct timing timing_new(struct arena *arena, const struct buffers *buffers,
         schedule.actors[unit].steps = pipelines[unit].unit.steps;
     vec_each (ring, buffers->rings) {
         timing.flows[(*ring)->id].held = (*ring)->held;
+        timing.flows[(*ring)->id].leader = (*ring)->leader ? (*ring)->leader->units[READER] : -1;
         for (int end = WRITER; end <= READER; end++) {
             timing.flows[(*ring)->id].ports[end] = port_new(pipelines, *ring, end);
             schedule.actors[(*ring)->units[end]].paced |=
@@ -279,7 +304,7 @@ struct timing timing_new(struct arena *arena, const struct buffers *buffers,
         wide rows = flow->held ? (wide)2 * stride : most_live_rows(&schedule, flow);
 
         if ((array_is_stream((*ring)->array) && whole[(*ring)->array->id] && !flow->held) ||
-            (has_sized_blocks(buffers) && rows < (wide)2 * stride))
+            ((has_sized_blocks(buffers) || is_short_and_sized(*ring)) && rows < (wide)2 * stride))
             rows += stride;
         flow->depth = round_depth(*ring, rows);
     }

@@ -20,8 +20,12 @@ struct port {
 struct flow {
     struct port ports[2]; /* by enum end */
     bool held;            /* it is no part of the periodic schedule */
-    int64_t depth;        /* in rows: a power of two of granules, or a whole number of problems */
+    int leader; /* if held: the unit that must start each problem before its reader does, or -1 */
+    int64_t depth; /* in rows: a power of two of granules, or a whole number of problems */
 };
+
+/* The cycles by which a unit starts after its leader, at the least. */
+enum { FOLLOW_CYCLES = 2 };
 
 struct timing {
     int unit_count, ring_count;
