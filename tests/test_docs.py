@@ -1,0 +1,72 @@
+"""The manual's kernels check, its commands print what it shows, and its links lead somewhere."""
+
+import os
+import re
+import shutil
+
+import pytest
+from support import ROOT, SYSTOLE, run, systole, write_kernel
+
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), *sorted(ROOT.glob("examples/*/*.md"))]
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```$", page.read_text(), re.S | re.M)
+
+
+def exchanges(page):
+    """Yield each command after a `$`, with a pattern for its output; `...` stands for any lines."""
+    for block in blocks(page, "console"):
+        for exchange in re.split(r"^\$ ", block.replace("\\\n", ""), flags=re.M)[1:]:
+            command, *lines = exchange.splitlines()
+            parts = (r"(.*\n)*" if line == "..." else re.escape(line) + r" *\n" for line in lines)
+            yield command, "".join(parts)
+
+
+@pytest.fixture
+def checkout(tmp_path):
+    """A folder that looks like a built checkout, for as much as the manual uses."""
+    (tmp_path / "build").mkdir()
+    shutil.copy(SYSTOLE, tmp_path / "build" / "systole")
+    (tmp_path / "recurrences").symlink_to(ROOT / "recurrences")
+    return tmp_path
+
+
+@pytest.mark.parametrize("name", ["README.md", "docs/tutorial.md"])
+def test_commands_print_what_is_shown(name, checkout):
+    page = ROOT / name
+    path = {"PATH": f"{checkout / 'build'}{os.pathsep}{os.environ['PATH']}"}
+    for text in blocks(page, "ure"):
+        write_kernel(checkout, text, re.match(r"# (\S+\.ure)\n", text)[1])
+    shown = list(exchanges(page))
+    assert shown
+    for command, pattern in shown:
+        output = run("bash", "-c", command, cwd=checkout, env=path).stdout
+        assert re.fullmatch(pattern, output), f"{command}\n{output}"
+
+
+def test_make_demo_prints_its_cycles(checkout):
+    build = checkout / "build"
+    output = run("make", f"BUILD={build}", "-o", build / "systole", "demo", cwd=ROOT).stdout
+    assert re.search(r"interval +4096 +4096", output)
+
+
+def test_kernels_in_the_manual_check(tmp_path):
+    whole = [t for page in PAGES for t in blocks(page, "ure") if re.search(r"^kernel ", t, re.M)]
+    assert len(whole) >= 4
+    for text in whole:
+        assert systole("check", write_kernel(tmp_path, text)).stderr == ""
+
+
+def anchors(page):
+    titles = re.findall(r"^#+ (.*)$", page.read_text(), re.M)
+    return {re.sub(r"[^\w\- ]", "", title.lower()).replace(" ", "-") for title in titles}
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
+def test_links_lead_somewhere(page):
+    prose = re.sub(r"^```.*?^```$|`[^`\n]*`", "", page.read_text(), flags=re.S | re.M)
+    for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", prose):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        assert not anchor or anchor in anchors(target), f"{path}#{anchor}"
