@@ -50,6 +50,18 @@ CASES = {
         }
         """,
     ),
+    "scalar_between_stages_keeps_a_steady_interval": (
+        "--array 3x2 --mapping S=7 --mapping Y=4",
+        """
+        input A[7, 10] : i8; input B[5] : i16; input C[2, 5, 4] : i16
+        const T[5] : u16 default 57700 = {12003, 18236, 12404, 345, 54227}
+        local S : i3; output Y[2] : i16
+        S = min(T[A[i, 2*(j - 2*i)] - 1] - (1 ^ B[j - 2*i])
+                for i in 0..6, j in 2*i..2*i + 4) < A[6,0]
+        Y[i] = max(S - (if C[i,j,0] <= 5 then C[i,j,3-k] else -3)
+                   for j in 0..(i + 2) // 2, k in 0..(i + 2) // 3)
+        """,
+    ),
 }
 
 
@@ -58,5 +70,6 @@ def test_kernel(tmp_path, name):
     options, text = CASES[name]
     command = ["sim", write_kernel(tmp_path, f"kernel dut{text}"), *options.split()]
     assert systole_json(*command, "--sim", "icarus", "--stall", 0.3)["status"] == "pass"
-    check_prediction(systole_json(*command, "--sim", "icarus", "-o", tmp_path / "design"))
+    steady = ["--sim", "icarus", "--repeat", 13, "-o", tmp_path / "design"]
+    check_prediction(systole_json(*command, *steady))
     check_lint(tmp_path / "design")
