@@ -1,6 +1,7 @@
 #include "map/estimate.h"
 
 #include "graph/linear.h"
+#include "map/flex.h"
 
 #include <math.h>
 
@@ -238,7 +239,10 @@ double mapping_estimate(const struct mapping *mapping, const struct recurrence *
     /* A counter that cannot follow the run-time sizes wastes the array on small problems. */
     unsigned sized = mapping_levels_of(mapping, mapping->basis->sized);
 
-    if (mapping->basis->sized)
-        area *= 1 + 4 * __builtin_popcount(sized & ~mapping_flexible_levels(mapping, recurrence));
+    if (mapping->basis->sized) {
+        struct flex flex = flex_of(mapping);
+
+        area *= 1 + 4 * __builtin_popcount(sized & ~flex.levels) + (flex.stretched >= 0);
+    }
     return area;
 }

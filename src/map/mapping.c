@@ -123,30 +123,6 @@ struct burst mapping_burst(const struct mapping *mapping, unsigned levels, int a
     return best;
 }
 
-unsigned mapping_flexible_levels(const struct mapping *mapping, const struct recurrence *recurrence)
-{
-    unsigned reduced = mapping_levels_of(mapping, mapping->basis->reduced), flexible = 0;
-
-    for (int level = 0; level < mapping->level_count; level++) {
-        const struct level *own = &mapping->levels[level];
-
-        if (own->coord < 0)
-            break;
-
-        const struct axis *axis = mapping_axis(mapping, own->coord);
-        bool spans_inner = (reduced >> level & 3) == 1;
-
-        if (mapping->basis->sized >> own->coord & 1 && own->trip == own->used &&
-            !(axis && axis->chunk))
-            flexible |= 1U << level;
-        vec_each (dep, recurrence->dependences)
-            spans_inner |= row_dot(&mapping->basis->rows[own->coord], dep->from->distance) != 0;
-        if (spans_inner)
-            break;
-    }
-    return flexible;
-}
-
 bool mapping_reduces_across(const struct mapping *mapping)
 {
     for (int a = 0; a < mapping->axis_count; a++)

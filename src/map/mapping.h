@@ -97,13 +97,6 @@ wide mapping_delay(const struct mapping *mapping, const struct crossing *crossin
  */
 struct burst mapping_burst(const struct mapping *mapping, unsigned levels, int axis);
 
-/*
- * Return the levels whose trip count can follow the run-time sizes, as bits. The others run to
- * their maximum, since a delay of constant length spans them.
- */
-unsigned mapping_flexible_levels(const struct mapping *mapping,
-                                 const struct recurrence *recurrence);
-
 /* Whether a reduction runs across PEs. */
 bool mapping_reduces_across(const struct mapping *mapping);
 

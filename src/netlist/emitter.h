@@ -218,6 +218,7 @@ struct scope *emit_pe_instance(struct emitter *emitter);
 const struct net *emit_feed(struct emitter *emitter, const struct node *node);
 const struct net *emit_link(struct emitter *emitter, struct region *region,
                             const struct node *node);
+const struct net *emit_stretch(struct emitter *emitter, struct region *pe, const struct node *node);
 const struct net *emit_gather(struct emitter *emitter, struct region *region,
                               const struct node *node);
 

@@ -137,3 +137,24 @@ const struct net *emit_link(struct emitter *emitter, struct region *region, cons
     scope_add(emitter->pe_scope, branch);
     return net_of(arena, pe_input(emitter, node, in, from));
 }
+
+const struct net *emit_stretch(struct emitter *emitter, struct region *pe, const struct node *node)
+{
+    struct arena *arena = emitter->arena;
+    struct range extras = node->args[1]->range;
+    const char *name = arena_printf(arena, "%s stretched", emitter->names[node->id]);
+    struct signal *word = scope_signal(pe->scope, name, SIGNAL_WIRE, emitter->widths[node->id]);
+    const struct net *data = region_argument(emitter, pe, node, 0, word->width);
+    const struct net *extra = region_argument(emitter, pe, node, 1, range_bits(extras));
+    struct instance_item *line = scope_template(pe->scope, "stretch", name);
+
+    word->is_signed = node->range.lo < 0;
+    instance_set(pe->scope, line, "WIDTH", net_integer(arena, word->width));
+    instance_set(pe->scope, line, "EXTRA_BITS", net_integer(arena, extra->width));
+    instance_set(pe->scope, line, "BITS", net_integer(arena, wide_clog2(extras.hi + 2)));
+    connect_clock(pe->scope, line, pe->enable);
+    instance_connect(pe->scope, line, "extra_i", extra);
+    instance_connect(pe->scope, line, "data_i", data);
+    instance_connect(pe->scope, line, "data_o", net_of(arena, word));
+    return net_of(arena, word);
+}

@@ -2,6 +2,7 @@
 #ifndef SYSTOLE_PLAN_ARRAY_H
 #define SYSTOLE_PLAN_ARRAY_H
 
+#include "map/flex.h"
 #include "plan/unit.h"
 
 struct builder {
@@ -9,6 +10,7 @@ struct builder {
     struct instance point;   /* the point that a PE is at */
     struct rewrite at_point; /* from the recurrence's nodes to ones in counters and positions */
     struct rewrite in_pe;    /* from those to what a PE computes or is fed */
+    int stretched;           /* the level whose trip count links follow, or -1 */
     int *variable_loops;     /* by variable->id: 1 + its loop, or 0 */
     int64_t least_trips[MAX_LEVELS]; /* what the bursts need */
 };

@@ -192,6 +192,38 @@ static struct node *crossing_applies(const struct unit *unit, const struct cross
     return all;
 }
 
+/* Return the link for "crossing": as short as the least trip count makes it, and then stretched. */
+static struct node *cross(struct builder *builder, const struct node *read,
+                          const struct crossing *crossing)
+{
+    const struct unit *unit = &builder->unit;
+    const struct reference *reference = read->ref;
+    const struct place pe = {.zone = ZONE_PE};
+    struct link how = {variable_loop(builder, reference->variable),
+                       {crossing->pes[0], crossing->pes[1]},
+                       (int64_t)mapping_delay(unit->mapping, crossing)};
+    wide slope =
+        builder->stretched < 0 ? 0 : flex_slope(unit->mapping, crossing, builder->stretched);
+
+    if (slope == 0)
+        return link_node(unit, how, read->range, pe, read->name);
+
+    const struct counter *counter = &unit->counters[builder->stretched];
+    struct node *trips = node_with(unit->graph, OP_SUB, counter->limit, counter->least_trip - 1);
+    struct node *extra = node_named(node_with(unit->graph, OP_MUL, trips, slope), "stretch");
+
+    how.delay -= (int64_t)slope * (counter->trip - counter->least_trip);
+
+    struct node *args[] = {link_node(unit, how, read->range, pe, read->name), feed(unit, extra)};
+
+    return node_make(unit->graph, (struct node){.op = OP_STRETCH,
+                                                .range = read->range,
+                                                .arg_count = 2,
+                                                .args = args,
+                                                .place = pe,
+                                                .name = read->name});
+}
+
 static struct node *read_variable(struct builder *builder, const struct node *read)
 {
     const struct unit *unit = &builder->unit;
@@ -201,11 +233,7 @@ static struct node *read_variable(struct builder *builder, const struct node *re
     struct node *value = node_const(unit->graph, 0);
 
     for (int k = count - 1; k >= 0; k--) {
-        struct link how = {variable_loop(builder, reference->variable),
-                           {crossings[k].pes[0], crossings[k].pes[1]},
-                           (int64_t)mapping_delay(unit->mapping, &crossings[k])};
-        struct node *link =
-            link_node(unit, how, read->range, (struct place){.zone = ZONE_PE}, read->name);
+        struct node *link = cross(builder, read, &crossings[k]);
 
         value = k == count - 1
                     ? link

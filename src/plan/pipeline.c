@@ -5,6 +5,7 @@
 #include "plan/pipeline.h"
 
 #include "graph/lower.h"
+#include "map/flex.h"
 
 #include <assert.h>
 
@@ -143,6 +144,8 @@ static struct slot finish_slot(const struct scheduler *scheduler, const struct n
     slot.ready = slot.at;
     if (node->op == OP_READ)
         return (struct slot){slot.at, slot.at + 1, 2 + rotator_depth(node)};
+    if (node->op == OP_STRETCH)
+        return (struct slot){slot.at, slot.at + STRETCH_CYCLES, 1};
     if (node->op == OP_GATHER)
         slot.ready += gather_skew(unit, node) + (((const struct gather *)node->ref)->segment > 1);
     if (node->op == OP_MUL && budget == scheduler->fabric->budget &&

@@ -24,7 +24,7 @@ static void build(struct builder *builder, struct arena *arena, const struct ker
     const struct recurrence *recurrence = mapping->recurrence;
     struct unit *unit = &builder->unit;
     struct feed *in_step = arena_make(arena, struct feed);
-    unsigned flexible = mapping_flexible_levels(mapping, recurrence);
+    struct flex flex = flex_of(mapping);
 
     *in_step = (struct feed){.hop = {mapping->axes[0].skew, mapping->axes[1].skew}};
     *unit = (struct unit){.kind = UNIT_STAGE,
@@ -44,10 +44,13 @@ static void build(struct builder *builder, struct arena *arena, const struct ker
             (struct counter){.name = mapping_level_name(arena, mapping, recurrence->stage, level),
                              .trip = trip,
                              .least_trip = trip};
-        if (flexible >> level & 1)
-            unit_vary_trip(unit, level, needed_limit(unit, kernel, level),
-                           MAX(1, builder->least_trips[level]));
+        if (flex.levels >> level & 1)
+            unit_vary_trip(
+                unit, level, needed_limit(unit, kernel, level),
+                MAX(level == flex.stretched ? flex.least_trip : 1, builder->least_trips[level]));
     }
+    builder->stretched =
+        flex.stretched >= 0 && unit->counters[flex.stretched].limit ? flex.stretched : -1;
     pe_begin(builder);
     vec_each (outlet, mapping->basis->outlets)
         drain_outlet(builder, outlet);

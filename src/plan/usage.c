@@ -191,6 +191,7 @@ static void add_node(const struct count *count, const struct node *node)
     case OP_FEED: add_feed(count, node, width); break;
     case OP_GATHER: add_gather(count, node, width); break;
     case OP_LINK: add_link(count, node, width); break;
+    case OP_STRETCH: add_delay(count, 1, width, MAX(64, (int64_t)node->args[1]->range.hi)); break;
     case OP_COUNTER: count->usage->flip_flops += width + 1; break;
     default: add_effect(count, node, copies); break;
     }

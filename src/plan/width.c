@@ -43,6 +43,7 @@ static int demand(const struct plan *plan, const struct unit *unit, const struct
     case OP_SHR: return shift_demand(node, width, k);
     case OP_IF: return k == 0 ? 1 : width;
     case OP_TABLE: return wide_clog2(((const struct array *)node->ref)->count);
+    case OP_STRETCH:
     case OP_GATHER: return k == 0 ? width : ALL;
     case OP_READ: return address_demand(plan, store, k);
     case OP_WRITE:
