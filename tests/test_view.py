@@ -117,8 +117,8 @@ def in_browser(page, script, address=""):
     copy = page.with_name("driven.html")
     copy.write_text(page.read_text().replace("</body>", f"<script>{PRELUDE}{report}</script>"))
     options = ["--headless", "--no-sandbox", "--disable-gpu", "--disable-background-networking"]
-    profile = f"--user-data-dir={page.parent / 'profile'}"
-    dom = run(browser, *options, profile, "--dump-dom", f"{copy.as_uri()}#{address}").stdout
+    options += ["--window-size=1440,900", f"--user-data-dir={page.parent / 'profile'}"]
+    dom = run(browser, *options, "--dump-dom", f"{copy.as_uri()}#{address}").stdout
     return json.loads(html.unescape(re.search(r'data-report="([^"]*)"', dom)[1]))
 
 

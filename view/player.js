@@ -5,9 +5,10 @@ const IDLE = "#f6f8fa";
 const TILE_COLOURS = ["#ffe9a8", "#cfe8ff", "#d3f2d3", "#f6d9ee", "#ffd9c2"];
 const MAX_WORDS_PER_LINK = 16;
 const MAX_SAMPLES = 400;
-const MAX_SAMPLED_SLOTS = 60000;
+const MAX_SAMPLED_SLOTS = 40000;
 const MAX_TILES_PER_SIDE = 32;
 const MAX_NAMED_TILES = 6;
+const MIN_SCALE_OF_WORDS = 0.25;
 const WIDE_ASPECT = 2.5;
 const CYCLES_PER_SECOND = 1.25;
 
@@ -37,7 +38,7 @@ class Player {
       at: element.dataset.pe.split(",").map(Number),
       body: element.querySelector("use"),
       label: element.querySelector("text"),
-      tip: shape(element, "title", {}),
+      element,
     }));
     this.links = this.schedule.wires.flatMap((wire) => this.linksOf(wire));
     this.words = [];
@@ -48,7 +49,7 @@ class Player {
     this.drawActivity();
     this.drawTiles();
     this.connect();
-    this.seek(Math.floor(Math.max(0, this.schedule.span - 1) / 2));
+    this.cycle = Math.floor(Math.max(0, this.schedule.span - 1) / 2);
   }
 
   find(selector) {
@@ -65,7 +66,9 @@ class Player {
       return [...(enters ? [before] : []), ...(leaves ? [at] : [])];
     });
     const room = this.schedule.crowded ? 0 : curveLength(wire.curve) / Math.max(1, wire.delay);
-    return starts.map((pe) => ({ wire, pe, room }));
+    const [down, across] = this.schedule.grid;
+    const centre = (pe) => moved(moved([0, 0], pe[0], down), pe[1], across);
+    return starts.map((pe) => ({ wire, pe, room, at: centre(pe) }));
   }
 
   connect() {
@@ -79,16 +82,40 @@ class Player {
     this.find(".step").addEventListener("click", () => this.pauseAt(this.cycle + 1));
     this.find(".play").addEventListener("click", () => this.toggle());
     this.find(".zoom").addEventListener("change", () => this.fit());
+    this.find(".array").addEventListener("scroll", () => this.seek(this.cycle));
+    for (const pe of this.pes) pe.element.addEventListener("mouseenter", () => this.explain(pe));
     new ResizeObserver(() => this.fit()).observe(this.find(".array"));
   }
 
   fit() {
+    if (this.section.hidden) return;
     const frame = this.find(".array"), svg = frame.querySelector("svg");
     const { width, height } = svg.viewBox.baseVal;
     const fitting = Math.min(1.8, (frame.offsetWidth - 1) / width, (frame.offsetHeight - 1) / height);
     const scale = this.find(".zoom").checked ? Math.max(1, fitting) : fitting;
     svg.style.width = `${width * scale}px`;
     svg.style.height = `${height * scale}px`;
+    this.seek(this.cycle);
+  }
+
+  explain({ at, element }) {
+    const slot = this.schedule.slot(at, this.cycle);
+    const point = slot?.z.map((value, k) => `${this.schedule.indices[k]} = ${value}`).join(", ");
+    element.querySelector("title")?.remove();
+    shape(element, "title", {}, `PE ${at.join(", ")}: ${slot?.busy ? point : "idle"}`);
+  }
+
+  // Return the links that are in view, or none if their words would be too small to see.
+  visibleLinks() {
+    const { a: scale, e: x, f: y } = this.find(".words").getScreenCTM();
+    const { left, right, top, bottom } = this.find(".array").getBoundingClientRect();
+    if (scale < MIN_SCALE_OF_WORDS) return [];
+    return this.links.filter(({ at, wire }) => {
+      const reach = Math.max(...wire.curve.flat().map(Math.abs)) * scale;
+      const [across, down] = moved([x, y], scale, at);
+      return across > left - reach && across < right + reach &&
+        down > top - reach && down < bottom + reach;
+    });
   }
 
   // A long schedule is sampled.
@@ -127,13 +154,12 @@ class Player {
   showPoints() {
     const running = new Map();
     let busy = 0;
-    for (const { at, body, label, tip } of this.pes) {
+    for (const { at, body, label } of this.pes) {
       const slot = this.schedule.slot(at, this.cycle);
       const tile = slot?.busy ? this.tileNumber(slot) : null;
-      const point = slot?.z.map((value, k) => `${this.schedule.indices[k]} = ${value}`).join(", ");
-      body.setAttribute("fill", slot?.busy ? TILE_COLOURS[tile % TILE_COLOURS.length] : IDLE);
+      const fill = slot?.busy ? TILE_COLOURS[tile % TILE_COLOURS.length] : IDLE;
+      if (body.getAttribute("fill") !== fill) body.setAttribute("fill", fill);
       label.textContent = slot?.busy ? slot.z.join(",") : "";
-      tip.textContent = `PE ${at.join(", ")}: ${slot?.busy ? point : "idle"}`;
       if (!slot?.busy) continue;
       running.set(tile, `(${this.schedule.tileOf(slot).join(", ")})`);
       busy++;
@@ -167,11 +193,11 @@ class Player {
   }
 
   // Show the words that are on their way at the end of the cycle. A long link shows a sample.
-  showWords() {
+  showWords(links) {
     const layer = this.find(".words");
     layer.replaceChildren();
     this.words = [];
-    for (const link of this.links) {
+    for (const link of links) {
       const stride = Math.max(1, Math.ceil(link.wire.delay / MAX_WORDS_PER_LINK));
       const youngest = ((this.cycle % stride) + stride) % stride;
       for (let age = youngest; age < Math.max(1, link.wire.delay); age += stride) {
@@ -182,15 +208,15 @@ class Player {
 
   // Place the words for "phase", from 0 to 1, of the cycle. At 0.5, each is on its register.
   placeWords(phase) {
-    const { grid } = this.schedule;
     for (const { element, link, age } of this.words) {
       const spot = curveAt(link.wire.curve, (0.88 * (age + phase)) / Math.max(1, link.wire.delay));
-      const [x, y] = moved(moved(spot, link.pe[0], grid[0]), link.pe[1], grid[1]);
+      const [x, y] = moved(spot, 1, link.at);
       element.setAttribute("transform", `translate(${x.toFixed(1)} ${y.toFixed(1)})`);
     }
   }
 
   seek(cycle) {
+    const links = this.visibleLinks();
     const { first, last } = this.schedule, cycles = last - first + 1;
     const cursor = this.find(".activity rect"), width = Math.max(1 / cycles, 0.003);
     this.cycle = Math.max(first, Math.min(last, Math.round(cycle) || 0));
@@ -198,7 +224,7 @@ class Player {
     cursor.setAttribute("x", (this.cycle - first + 0.5) / cycles - width / 2);
     cursor.setAttribute("width", width);
     this.showPoints();
-    this.showWords();
+    this.showWords(links);
     this.placeWords(0.5);
   }
 
