@@ -60,9 +60,9 @@ static void describe_flow(struct arena *arena, struct description *words,
                 mapping->levels[level].coord >= 0 && !(changes >> mapping->levels[level].coord & 1);
         if (access->result && recurrence->totals.len == 0)
             continue;
-        add_name(space_coords(mapping) & ~changes ? &moves
-                 : kept                           ? &stays
-                                                  : &streams,
+        add_name(space_coords(mapping) & ~changes || access_echo(access, mapping) ? &moves
+                 : kept                                                           ? &stays
+                                                                                  : &streams,
                  access->array->name);
     }
     vec_each (variable, recurrence->variables)

@@ -143,6 +143,22 @@ static double share_links(const struct mapping *mapping, const struct access *ac
     return best.segment == 1 ? 0 : 1 + delay_area(access->result ? lag * best.segment : lag);
 }
 
+int64_t access_echo(const struct access *access, const struct mapping *mapping)
+{
+    if (access->result || mapping->level_count == 0 || mapping->axis_count != 1 ||
+        mapping->axes[0].chunk || mapping->levels[0].coord < 0 ||
+        mapping_axis(mapping, mapping->levels[0].coord) || !access->array->has_default)
+        return 0;
+
+    const struct row *columns = mapping->basis->columns;
+
+    for (int dim = 0; dim < access->array->rank; dim++)
+        if (row_dot(&access->subscripts[dim], columns[mapping->axes[0].coord].at) != -(dim == 0) ||
+            row_dot(&access->subscripts[dim], columns[mapping->levels[0].coord].at) != (dim == 0))
+            return 0;
+    return mapping->levels[0].weight <= MAX_ECHO ? mapping->levels[0].weight : 0;
+}
+
 static double read_area(const struct mapping *mapping, const struct access *access)
 {
     unsigned moves = access_moves(access, mapping->basis);
@@ -150,10 +166,12 @@ static double read_area(const struct mapping *mapping, const struct access *acce
     double per_pe = 0;
 
     for (int a = 0; a < mapping->axis_count; a++) {
-        if (moves >> mapping->axes[a].coord & 1)
+        int64_t echo = access_echo(access, mapping);
+
+        if (moves >> mapping->axes[a].coord & 1 && !echo)
             lanes[a] = mapping->axes[a].pes;
         else if (mapping->axes[a].pes > 1)
-            per_pe = delay_area((double)mapping->axes[a].skew);
+            per_pe = delay_area((double)(mapping->axes[a].skew + echo));
     }
     if (lanes[0] * lanes[1] == mapping_pes(mapping))
         per_pe = share_links(mapping, access, mapping_levels_of(mapping, ~moves), lanes);

@@ -21,6 +21,9 @@ accesses accesses_of(struct arena *arena, const struct recurrence *recurrence);
 /* Return the coordinates of "basis" along which the element changes, as bits. */
 unsigned access_moves(const struct access *access, const struct basis *basis);
 
+/* Return how many steps ago the PE before, on a linear array, read the same element; or 0. */
+int64_t access_echo(const struct access *access, const struct mapping *mapping);
+
 /* Return the area of registers, RAM, ports and multiplexers, in flip-flops. */
 double mapping_estimate(const struct mapping *mapping, const struct recurrence *recurrence,
                         const accesses *all);

@@ -60,6 +60,9 @@ struct crossing {
     struct range where[2];
 };
 
+/* A PE takes an element from its neighbour, not from a port, if that had it this recently. */
+enum { MAX_ECHO = 4 };
+
 /* A run of levels that gives each of "segment" PEs along an axis a turn of "length" steps. */
 struct burst {
     int first, end;

@@ -21,6 +21,15 @@ void pe_begin(struct builder *builder);
 /* Return the value in a PE of one of the recurrence's nodes. */
 struct node *pe_value(struct builder *builder, struct node *node);
 
+/* Return "value", which varies in time and perhaps by lane, as it reaches a PE in step with it. */
+struct node *pe_feed(const struct unit *unit, struct node *value);
+
+/* Return "value", which differs in every PE, over links that PEs share; or NULL if it cannot be. */
+struct node *pe_share(struct builder *builder, struct node *value);
+
+/* Return whether the counters from "first" up to "end" are all 0, as seen from "place". */
+struct node *pe_is_first(const struct unit *unit, int first, int end, struct place place);
+
 /* Return the part of a reduction that the PEs compute. */
 struct node *pe_total(struct builder *builder, const struct total *total);
 

@@ -190,3 +190,23 @@ void unit_put(struct unit *unit, const struct array *array, int writer, struct p
     node_named(value, array->name);
     vec_push(unit->graph->arena, unit->effects, put);
 }
+
+int unit_new_loop(struct unit *unit)
+{
+    vec_push(unit->graph->arena, unit->loops, NULL);
+    return unit->loops.len - 1;
+}
+
+struct node *unit_link(const struct unit *unit, struct link how, struct range range,
+                       struct place place, const char *name)
+{
+    struct link *link = arena_make(unit->graph->arena, struct link);
+
+    *link = how;
+    return node_make(unit->graph, (struct node){.op = OP_LINK,
+                                                .range = range,
+                                                .ref = link,
+                                                .uses = USES_STATE,
+                                                .place = place,
+                                                .name = name});
+}

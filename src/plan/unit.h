@@ -116,6 +116,11 @@ struct instance {
 
 struct node *unit_instance_rule(struct rewrite *rewrite, struct node *node);
 
+/* Return the number of a new loop, whose value is still to be set. */
+int unit_new_loop(struct unit *unit);
+struct node *unit_link(const struct unit *unit, struct link how, struct range range,
+                       struct place place, const char *name);
+
 /* Note the arrays that "node" reads. */
 void unit_touch_reads(struct unit *unit, struct node *node);
 
