@@ -17,7 +17,7 @@ static enum picture_format format_of(const struct request *request, const char *
 
 static void view(const struct request *request)
 {
-    const char *path = request->folder;
+    const char *path = request->picture;
     enum picture_format format = format_of(request, path);
     struct staging staging = {.arena = request->arena};
 
@@ -41,6 +41,6 @@ const struct command command_view = {
     .synopsis = "FILE --array SHAPE -o X.html",
     .summary = "Draw the array and play its schedule; -o X.svg writes a still diagram.",
     .example = "gemm.ure -D M=4 -D N=4 -D K=4 --array planar -o gemm.html",
-    .groups = GROUP_KERNEL | GROUP_HARDWARE | GROUP_FOLDER,
+    .groups = GROUP_KERNEL | GROUP_HARDWARE | GROUP_PICTURE,
     .run = view,
 };
