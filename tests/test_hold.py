@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pytest
 from hardware import check_lint, check_prediction, streams
-from support import SIMULATORS, defines, evaluate, kernel, run, systole, systole_json
+from support import SIMULATORS, defines, evaluate, kernel, run, systole, systole_json, write_kernel
 
 GEMM = kernel("gemm")
 HELD = [*defines(M=3, N=4, K=5), "--array", "2x2", "--hold", "B"]
@@ -34,6 +34,27 @@ def test_a_file_is_sent_once_or_for_each_problem(tmp_path, copies, frames):
     assert result["C"].tolist() == (a @ b).tolist()
     assert (tmp_path / "design/vectors/B.frames").read_text().splitlines() == frames
     check_lint(tmp_path / "design")
+
+
+TWO_READERS = """
+kernel two_readers
+input W[4, 4] : i8
+input X[4, 4] : i8
+local T[4, 4] : i20
+output Y[4, 4] : i32
+T[y,u] = sum(W[u,x] * X[y,x] for x in 0..3)
+Y[v,u] = sum(W[v,y] * T[y,u] for y in 0..3)
+"""
+
+
+@pytest.mark.parametrize("copies, stall", [("3,1,2", 0), ("3,1+,2", 0.4)])
+def test_two_stages_share_each_copy(tmp_path, copies, stall):
+    x, w = matrices(6, 4, 4), matrices(3, 4, 4)
+    path = write_kernel(tmp_path, TWO_READERS)
+    args = ["--array", "2", "--hold", "W", "--copies", copies, "--stall", stall, *ICARUS]
+    result = evaluate("sim", path, tmp_path, {"X": x, "W": w}, {"Y": (6, 4, 4)}, *args)
+    served = np.repeat(w, [3, 1, 2], axis=0)
+    assert result["Y"].tolist() == (served @ x @ served.transpose(0, 2, 1)).tolist()
 
 
 def test_one_row_keeps_a_layer_busy():

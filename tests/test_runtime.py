@@ -125,6 +125,15 @@ def test_smaller_sizes_keep_the_fixed_interval(side):
     assert report["interval"] <= 1.02 * side**3 / 16
 
 
+@pytest.mark.parametrize(
+    "name, sizes", [("fir", {"N": 32, "TAPS": 8}), ("smith_waterman", {"M": 16, "N": 16})]
+)
+def test_smaller_sizes_keep_the_fixed_interval_on_a_line(name, sizes):
+    args = ["sim", kernel(name), "--array", "4", "--sim", "icarus"]
+    varying = systole_json(*args, "--runtime", ",".join(sizes), *size_options([sizes]))
+    assert varying["interval"] <= 1.02 * systole_json(*args, *defines(**sizes))["interval"]
+
+
 @pytest.mark.slow
 def test_the_core_costs_little_more_than_a_fixed_one():
     args = [GEMM, *defines(M=64, N=64, K=64), "--array", "8x8", "--core", "--target", "xc7"]
