@@ -62,6 +62,20 @@ CASES = {
                    for j in 0..(i + 2) // 2, k in 0..(i + 2) // 3)
         """,
     ),
+    "minimum_with_an_index_that_is_zero_on_one_pe": (
+        "--array 5x4 --mapping T=3 --mapping Y=5",
+        """
+        input F[3] : i32 default 804023067; input X[2] : u32
+        local T[2, 3, 2] : i32 default 0; output Y[2] : i4
+        system i in 0..2, j in -5..-4, k in 0..1 where j + 5 + k <= 1 {
+          var a : u63
+          a[i,j,k] = 1
+          T[j+5, i, k] = a[i,j,k] when k < 1
+          T[j+5, i, k] = if F[i+2] then min(X[-4 - j], k) else a[i,j,k] when k >= 1
+        }
+        Y[i] = any(T[k + j, j - i, i] % 7 == 1 for j in i..i+2, k in -j..1-j)
+        """,
+    ),
 }
 
 
