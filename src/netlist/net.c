@@ -2,6 +2,7 @@
 #include "netlist/netlist.h"
 
 #include <assert.h>
+#include <string.h>
 
 static struct net *net_new(struct arena *arena, struct net model, const struct net *a,
                            const struct net *b)
@@ -152,6 +153,31 @@ const struct net *net_test(struct arena *arena, const struct net *a, const char 
 {
     assert(a->width == b->width);
     return net_new(arena, (struct net){NET_BINARY, 1, .symbol = symbol}, a, b);
+}
+
+/* Verilog's rule: an operator is signed if all operands that set its width are. */
+static bool is_signed(const struct net *net)
+{
+    const struct net *const *args = net->args.at;
+
+    switch (net->kind) {
+    case NET_SIGNAL: return net->signal->is_signed;
+    case NET_CALL: return strcmp(net->symbol, "$signed") == 0;
+    case NET_UNARY: return net->symbol[0] != '!' && is_signed(args[0]);
+    case NET_CHOICE: return is_signed(args[1]) && is_signed(args[2]);
+    case NET_BINARY:
+        if (strncmp(net->symbol, "<<", 2) == 0 || strncmp(net->symbol, ">>", 2) == 0)
+            return is_signed(args[0]);
+        return !net->symbol[1] && net->symbol[0] != '<' && is_signed(args[0]) && is_signed(args[1]);
+    default: return false;
+    }
+}
+
+const struct net *net_cast(struct arena *arena, const struct net *net, bool to_signed)
+{
+    if (is_signed(net) == to_signed)
+        return net;
+    return net_call(arena, to_signed ? "$signed" : "$unsigned", net, net->width);
 }
 
 /* Return the part of "net" that has bit "bit", and set "*low" to the bit at which it starts. */

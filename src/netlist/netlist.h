@@ -181,6 +181,9 @@ const struct net *net_binary(struct arena *arena, const struct net *a, const cha
 const struct net *net_test(struct arena *arena, const struct net *a, const char *symbol,
                            const struct net *b);
 
+/* Return "net" as an expression that Verilog takes to be signed, or unsigned. */
+const struct net *net_cast(struct arena *arena, const struct net *net, bool to_signed);
+
 /* Return a | b, for values that have no 1 bit in common, as a concatenation if it is one. */
 const struct net *net_join(struct arena *arena, const struct net *a, const struct net *b);
 

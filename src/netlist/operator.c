@@ -22,13 +22,6 @@ static const struct net *arg(const struct operation *op, int k, int width)
     return region_argument(op->emitter, op->region, op->node, k, width);
 }
 
-static const struct net *as_signed(const struct operation *op, const struct net *net, bool wanted)
-{
-    if (!wanted || (net->kind == NET_SIGNAL && net->signal->is_signed))
-        return net;
-    return net_call(op->arena, "$signed", net, net->width);
-}
-
 static struct range operand_range(const struct node *node)
 {
     return range_hull(node->args[0]->range, node->args[node->arg_count - 1]->range);
@@ -45,13 +38,18 @@ static const struct net *resized(const struct operation *op, const struct net *n
     return net_bits(op->arena, wire, 0, op->width);
 }
 
-/* In some lane an operand may fold to 0 or all ones, and lint warns of such a test if it is
- * unsigned. */
+/* Lint warns of an unsigned test if an operand folds to 0 or all ones, as logic or a lane's may. */
 static bool may_be_constant(const struct operation *op)
 {
-    bool plain = op->node->op == OP_GE && op->node->args[0]->op == OP_POSITION;
+    for (int k = 0; k < op->node->arg_count; k++) {
+        const struct node *operand = op->node->args[k];
+        bool opaque = operand->op == OP_CONST || operand->op > OP_TABLE ||
+                      pipeline_wait(op->emitter->pipeline, op->node, k) > 0;
 
-    return !plain && (op->region->lane[0] || op->region->lane[1]);
+        if (!opaque || (operand->op == OP_POSITION && op->node->op == OP_LT))
+            return true;
+    }
+    return false;
 }
 
 static const struct net *compare(const struct operation *op)
@@ -71,8 +69,11 @@ static const struct net *compare(const struct operation *op)
     const struct net *b =
         node->arg_count == 2 ? arg(op, 1, width) : net_literal(op->arena, node->value, width);
 
-    return net_test(op->arena, as_signed(op, a, is_signed), SYMBOLS[node->op],
-                    as_signed(op, b, is_signed));
+    if (orders) {
+        a = net_cast(op->arena, a, is_signed);
+        b = net_cast(op->arena, b, is_signed);
+    }
+    return net_test(op->arena, a, SYMBOLS[node->op], b);
 }
 
 static const struct net *shift(const struct operation *op)
@@ -94,7 +95,7 @@ static const struct net *shift(const struct operation *op)
         return net_binary(op->arena, arg(op, 0, op->width), "<<", by);
 
     const struct net *whole =
-        as_signed(op, arg(op, 0, range_bits(node->args[0]->range)), is_signed);
+        net_cast(op->arena, arg(op, 0, range_bits(node->args[0]->range)), is_signed);
 
     return resized(op, net_binary(op->arena, whole, is_signed ? ">>>" : ">>", by), is_signed);
 }
@@ -127,10 +128,9 @@ static const struct net *look_up(const struct operation *op)
 
     if (!table->pitch)
         return net_call(op->arena, table->signal->name, index, op->width);
-    return net_select(op->arena, table->signal,
-                      net_concat(op->arena, net_unary(op->arena, "~", index),
-                                 net_zeros(op->arena, wide_clog2(table->pitch))),
-                      op->width);
+    index = net_concat(op->arena, net_unary(op->arena, "~", index),
+                       net_zeros(op->arena, wide_clog2(table->pitch)));
+    return net_select(op->arena, table->signal, net_cast(op->arena, index, false), op->width);
 }
 
 static const struct net *binary(const struct operation *op)
@@ -156,8 +156,12 @@ static const struct net *binary(const struct operation *op)
     if (node->op == OP_ADD && b->kind == NET_LITERAL && b->value < 0)
         return net_binary(op->arena, a, "-", net_literal(op->arena, wide_abs(b->value), width));
 
-    const struct net *result = net_binary(op->arena, as_signed(op, a, is_signed), SYMBOLS[node->op],
-                                          as_signed(op, b, is_signed));
+    if (divides || node->op == OP_MUL) {
+        a = net_cast(op->arena, a, is_signed);
+        b = net_cast(op->arena, b, is_signed);
+    }
+
+    const struct net *result = net_binary(op->arena, a, SYMBOLS[node->op], b);
 
     return divides ? resized(op, result, false) : result;
 }
