@@ -1,4 +1,4 @@
-# make fuzz-readers and make fuzz-kernel run libFuzzer under ASan and UBSan; make fuzz runs both.
+# make fuzz-readers and make fuzz-kernel run libFuzzer under ASan and UBSan.
 # Each tests/fuzz/fuzz_NAME.c is a target, which make fuzz-NAME runs for FUZZ_SECONDS.
 
 FUZZ_CC ?= clang
@@ -9,12 +9,11 @@ FUZZ_BUILD := $(BUILD)/fuzz
 FUZZ_SEEDS_kernel := recurrences
 FUZZ_SEEDS_npy := tests/fuzz/npy
 
-.PHONY: setup-fuzz fuzz fuzz-readers fuzz-programs $(addprefix fuzz-,$(FUZZERS))
+.PHONY: setup-fuzz fuzz-readers fuzz-programs $(addprefix fuzz-,$(FUZZERS))
 
 setup-fuzz: | $(SETUP)
 	@sh scripts/setup.sh use fuzz
 
-fuzz: $(addprefix fuzz-,$(FUZZERS))
 fuzz-readers: fuzz-table fuzz-npy fuzz-pgm fuzz-hex
 
 $(addprefix fuzz-,$(FUZZERS)): fuzz-%: fuzz-programs

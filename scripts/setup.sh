@@ -56,6 +56,7 @@ need_use() {
 need_test() {
     need libcmocka-dev has_header cmocka.h
     need ccache command -v ccache
+    need fpga-icestorm command -v icepack
     need 'python3 python3-pytest python3-pytest-xdist python3-numpy' test_python
 }
 
