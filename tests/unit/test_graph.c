@@ -146,7 +146,7 @@ static void values_ranges_and_bounds_hold(void **state)
         struct trial trial = trial_new(arena, seed);
         struct sampled made = random_expression(&trial, DEPTH);
         struct lowering how = {trial.graph, seed % 2};
-struct rewrite lower = lower_arithmetic(&how);
+        struct rewrite lower = lower_arithmetic(&how);
         const struct node *lowered = rewrite_node(&lower, made.node);
 
         for (int s = 0; s < SAMPLES; s++) {
