@@ -76,6 +76,43 @@ CASES = {
         Y[i] = any(T[k + j, j - i, i] % 7 == 1 for j in i..i+2, k in -j..1-j)
         """,
     ),
+    "transposed_table_in_a_backward_scan": (
+        "--array 4 --mapping 3",
+        """
+        input X[11, 4] : i4 default 0; output Y[4, 11] : i32
+        const T[11, 4] : i1 = {0, -1, -1, -1, 0, -1, -1, 0, 0, -1, 0, 0, 0, -1, -1, -1, -1, 0, 0,
+            -1, 0, 0, -1, -1, 0, 0, -1, -1, 0, -1, 0, 0, -1, -1, 0, -1, 0, 0, 0, -1, 0, 0, -1, 0}
+        system i in -1..2, j in -5..5 {
+          var b : u3; var c : u12
+          c[i,6] = 4
+          b[i,j] = T[j+5, i+1]
+          c[i,j] = c[i,j+1] + b[i,j]
+          Y[i+1, j+5] = c[i,j] + X[j+5, 2-i]
+        }
+        """,
+    ),
+    "look_up_that_is_always_out_of_bounds": (
+        "--array 2x2 --mapping 6",
+        """
+        input X[4] : i1 default 0; output Y[2, 2, 2, 2] : i16 default 0
+        const T[2] : i9 default 0 = {200, 162}
+        system i in 0..1, j in max(0, i-1)..min(1, i+1), k in 1..min(2, 1 + (j+2) // 3),
+               l in -1..0, m in 0..1, n in 0..0 {
+          var a : i63
+          a[i,j,k,l,m,-1] = T[j | 3]
+          a[i,j,k,l,m,n] = a[i-1,j,k-1,l,m,n-1] + X[k]
+          Y[j, -l, i, k-1] = a[i,j,k,l,1,0]
+        }
+        """,
+    ),
+    "magnitude_of_the_least_value_is_unsigned": (
+        "--array 1 --target xc7",
+        """
+        input A[40] : i3; input B[40] : i3; output less[40] : u1; output ratio[40] : u3
+        less[i] = abs(A[i]) < abs(B[i])
+        ratio[i] = abs(A[i]) // (abs(B[i]) | 1)
+        """,
+    ),
 }
 
 
@@ -87,3 +124,16 @@ def test_kernel(tmp_path, name):
     steady = ["--sim", "icarus", "--repeat", 13, "-o", tmp_path / "design"]
     check_prediction(systole_json(*command, *steady))
     check_lint(tmp_path / "design")
+
+
+def test_sliding_read_moves_from_pe_to_pe(tmp_path):
+    path = write_kernel(
+        tmp_path,
+        """kernel dut
+        input H[16] : i16; input X[64] : i16 default 0; output Y[64] : i40
+        Y[n] = sum(H[k] * X[n-k] for k in 0..15)
+        """,
+    )
+    best = systole_json("map", path, "--array", 16)["stages"][0]["mappings"][0]
+    assert "X" in best["moves"].split()
+    check_prediction(systole_json("sim", path, "--array", 16, "--sim", "icarus"))
