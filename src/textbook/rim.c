@@ -9,7 +9,11 @@
 #include "textbook/reach.h"
 
 #include <isl/map.h>
+#include <isl/options.h>
 #include <stdlib.h>
+
+/* The operations that isl may spend on finding the point of a track. */
+enum { ISL_QUOTA = 60000 };
 
 /* One link through all the PEs. */
 struct belt {
@@ -19,6 +23,7 @@ struct belt {
     isl_set *loaders;        /* borrowed */
     const struct use *entry; /* the read whose words enter it, or NULL */
     struct range range;
+    struct node *arriving; /* the word that reaches a slot */
 };
 
 /* Where a result leaves. */
@@ -91,10 +96,35 @@ static struct node *form_node(const struct rim *rim, const struct row *form)
     return sum;
 }
 
+/* Return the inverse of an injective map, and set "*image" to its range; NULL if that is too hard.
+ */
+static __isl_give isl_pw_multi_aff *invert(__isl_take isl_map *map, isl_set **image)
+{
+    isl_ctx *isl = isl_map_get_ctx(map);
+    int on_error = isl_options_get_on_error(isl);
+
+    isl_options_set_on_error(isl, ISL_ON_ERROR_CONTINUE);
+    isl_ctx_reset_operations(isl);
+    isl_ctx_set_max_operations(isl, ISL_QUOTA);
+    *image = isl_set_compute_divs(isl_set_coalesce(isl_map_range(isl_map_copy(map))));
+
+    isl_pw_multi_aff *inverse = isl_pw_multi_aff_gist(
+        isl_map_lexmin_pw_multi_aff(isl_map_reverse(map)), isl_set_copy(*image));
+
+    if (isl_ctx_last_error(isl) == isl_error_quota)
+        inverse = isl_pw_multi_aff_free(inverse);
+    if (!inverse)
+        *image = isl_set_free(*image);
+    isl_ctx_set_max_operations(isl, 0);
+    isl_ctx_reset_error(isl);
+    isl_options_set_on_error(isl, on_error);
+    return inverse;
+}
+
 /*
  * Fill in the point of "points" on whose track a slot of the PE at "position" is, as functions of
- * that slot's step alone. Return whether there is such a point. From point z, the track gets there
- * at the step: step(z) + step(hop) * (position - space(z)) / space(hop).
+ * that slot's step alone. Return whether there is such a point, or NULL if isl gives up. From point
+ * z, the track gets there at the step: step(z) + step(hop) * (position - space(z)) / space(hop).
  */
 static struct node *trace_track(struct rim *rim, __isl_keep isl_set *points,
                                 const struct row *distance, int64_t position, struct node **indices)
@@ -108,14 +138,15 @@ static struct node *trace_track(struct rim *rim, __isl_keep isl_set *points,
                                  isl_val_int_from_si(isl_set_get_ctx(points), slope * position));
     isl_map *arrival =
         isl_map_intersect_domain(isl_map_from_aff(isl_aff_copy(when)), isl_set_copy(points));
-    isl_set *arrivals = isl_map_range(isl_map_copy(arrival));
-    isl_pw_multi_aff *point = isl_map_lexmin_pw_multi_aff(isl_map_reverse(arrival));
+    isl_set *arrivals;
+    isl_pw_multi_aff *point = invert(arrival, &arrivals);
     struct node *now = form_node(rim, &scaled);
     struct coordinates at = {rim->model->graph, &now, NULL};
 
     rim->steps =
         range_hull(rim->steps, range_div(set_bounds(points, when), (struct range){length, length}));
-    point = isl_pw_multi_aff_gist(point, isl_set_copy(arrivals));
+    if (!point)
+        return NULL;
     for (int k = 0; k < rim->model->index_count; k++)
         indices[k] = set_function(&at, isl_pw_multi_aff_get_pw_aff(point, k));
     isl_pw_multi_aff_free(point);
@@ -242,8 +273,7 @@ static bool book(struct rim *rim, const struct result *result, int own_count, in
     return fewest >= 0;
 }
 
-/* Return the word that reaches a slot on "belt". It enters in the first PE that it has a slot in.
- */
+/* Return the word that reaches a slot on "belt", or NULL. It enters at its first slot in a PE. */
 static struct node *arriving(struct rim *rim, const struct belt *belt)
 {
     struct graph *graph = rim->model->graph;
@@ -252,12 +282,13 @@ static struct node *arriving(struct rim *rim, const struct belt *belt)
     int64_t first = end_of(rim, &hop, false), heading = pes_along(rim, &hop) > 0 ? 1 : -1;
 
     for (int64_t k = 0; belt->entry && k < hop_length(rim, &hop); k++) {
+        int64_t position = first + k * heading;
         struct node *indices[MAX_INDICES];
 
-        trace_track(rim, belt->entry->points, &hop, first + k * heading, indices);
-        word =
-            node_if(graph, node_is_equal(graph, form_node(rim, space_of(rim)), first + k * heading),
-                    node_substitute(graph, belt->entry->read, OP_INDEX, indices), word);
+        if (!trace_track(rim, belt->entry->points, &hop, position, indices))
+            return NULL;
+        word = node_if(graph, node_is_equal(graph, form_node(rim, space_of(rim)), position),
+                       node_substitute(graph, belt->entry->read, OP_INDEX, indices), word);
     }
     return node_named(word, belt->variable->name);
 }
@@ -271,13 +302,13 @@ static struct node *from_belts(struct rewrite *rewrite, struct node *node)
         if (belt->entry && belt->entry->read == node)
             source = belt;
     if (source)
-        return node_assume(rewrite->graph, arriving(rim, source), node->range);
+        return node_assume(rewrite->graph, source->arriving, node->range);
     return node->op == OP_ELEMENT ? node_const(rewrite->graph, node->range.lo) : NULL;
 }
 
 static void define_belt(struct rim *rim, const struct belt *belt)
 {
-    struct node *value = arriving(rim, belt);
+    struct node *value = belt->arriving;
 
     if (belt->load)
         value = node_if(rim->model->graph, set_test(&rim->draft.here, isl_set_copy(belt->loaders)),
@@ -305,7 +336,8 @@ static struct node *at_exit(struct rewrite *rewrite, struct node *node)
     return node->op == OP_INDEX ? exit->indices[node->value] : NULL;
 }
 
-static void move_result(struct rim *rim, struct result *result, const struct departure *departure,
+/* Let "result" fire at the end of its tracks; return whether they could be traced. */
+static bool move_result(struct rim *rim, struct result *result, const struct departure *departure,
                         struct basis *basis)
 {
     struct exit exit = {rim, departure, {0}};
@@ -313,12 +345,15 @@ static void move_result(struct rim *rim, struct result *result, const struct dep
     int64_t last = end_of(rim, &departure->distance, true);
 
     result->fires = trace_track(rim, result->points, &departure->distance, last, exit.indices);
+    if (!result->fires)
+        return false;
     result->value = rewrite_node(&rewrite, result->value);
     for (int dim = 0; dim < array_stored_rank(result->array); dim++)
         result->subscripts[dim] = rewrite_node(&rewrite, result->subscripts[dim]);
     vec_each (outlet, basis->outlets)
         if (outlet->array == result->array)
             *outlet = (struct outlet){result->array, 1, {last}};
+    return true;
 }
 
 /* Return the form that numbers the steps of the nest, and its value at the first. */
@@ -377,19 +412,27 @@ static const struct array *find_routes(struct rim *rim, uses reads, struct depar
     return NULL;
 }
 
-static void reroute(struct rim *rim, const struct departure *departures)
+/* Return NULL, or an array whose tracks could not be traced. */
+static const struct array *reroute(struct rim *rim, const struct departure *departures)
 {
     struct basis *basis = arena_make(rim->arena, struct basis);
 
     *basis = *rim->mapping->basis;
     rim->steps = set_bounds(rim->model->swept, set_row(rim->model->swept, rim->step.at));
+    vec_each (belt, rim->belts) {
+        belt->arriving = arriving(rim, belt);
+        if (!belt->arriving)
+            return belt->entry->read->ref;
+    }
     vec_each (belt, rim->belts)
         define_belt(rim, belt);
     for (int k = 0; k < rim->model->results.len; k++)
-        move_result(rim, &rim->draft.recurrence->results.at[k], &departures[k], basis);
+        if (!move_result(rim, &rim->draft.recurrence->results.at[k], &departures[k], basis))
+            return rim->model->results.at[k].array;
     lengthen(rim->mapping, basis, range_sub(rim->steps, (struct range){rim->origin, rim->origin}));
     rim->mapping->basis = basis;
     rim->mapping->recurrence = draft_finish(&rim->draft);
+    return NULL;
 }
 
 const struct array *rim_confine(struct recurrences *all, struct mapping *mapping)
@@ -410,7 +453,7 @@ const struct array *rim_confine(struct recurrences *all, struct mapping *mapping
     const struct array *stranded = find_routes(&rim, reads, departures);
 
     if (!stranded)
-        reroute(&rim, departures);
+        stranded = reroute(&rim, departures);
     uses_free(reads);
     return stranded;
 }

@@ -228,8 +228,8 @@ static _Noreturn void explain_unbuilt(const struct study *study)
     if (study->stranded)
         diag_error(study->stranded->span,
                    "no link of stage %s can carry %s between the rim and the points that use it\n"
-                   "note: its words would meet on each link, or pass the last PE in idle cycles; "
-                   "leave out --links",
+                   "note: on each link its words would meet, miss the last PE's steps, or come in "
+                   "too irregular an order to address; leave out --links",
                    study->stage->name, study->stranded->name);
     diag_fail(EXIT_BAD_INPUT,
               "the mapping of stage %s is legal, but too slow to build: no link or skew may hold "
