@@ -39,28 +39,36 @@ static void add_option(struct text *text, const char *option, const char *name, 
                 words);
 }
 
+static void add_stage(struct text *text, const char *name, const struct stage_wishes *own,
+                      const struct mapping *mapping)
+{
+    add_option(text, "--array", name, own->array);
+    if (own->space)
+        add_option(text, "--space", name, own->space);
+    else if (mapping && !own->row && mapping->axis_count == own->request.axis_count)
+        add_option(text, "--space", name, mapping_describe(text->arena, mapping).space);
+    if (own->time)
+        add_option(text, "--time", name, own->time);
+    if (own->links)
+        add_option(text, "--links", name, own->links);
+    if (own->row)
+        add_option(text, "--mapping", name, wide_text(text->arena, own->row));
+}
+
+/* A stage that no output depends on is not built, but still needs its array. */
 static void add_stage_options(struct text *text, const struct selection *selection)
 {
     const struct recurrences *all = selection->recurrences;
+    const struct kernel *kernel = all->facts->kernel;
+    bool named = kernel->stages.len > 1 || all->stages.len > 1;
+    int k = 0;
 
-    vec_each (stage, all->facts->kernel->stages) {
-        const struct stage_wishes *own = &selection->wishes.stages[(*stage)->id];
-        const char *name = all->facts->kernel->stages.len > 1 ? (*stage)->name : NULL;
-        const char *space = own->space;
-
-        for (int k = 0; k < all->stages.len && !space && !own->row; k++)
-            if (all->stages.at[k]->stage == *stage &&
-                selection->chosen[k]->axis_count == own->request.axis_count)
-                space = mapping_describe(text->arena, selection->chosen[k]).space;
-        add_option(text, "--array", name, own->array);
-        if (space)
-            add_option(text, "--space", name, space);
-        if (own->time)
-            add_option(text, "--time", name, own->time);
-        if (own->links)
-            add_option(text, "--links", name, own->links);
-        if (own->row)
-            add_option(text, "--mapping", name, wide_text(text->arena, own->row));
+    vec_each (stage, kernel->stages) {
+        if (k == all->stages.len || all->stages.at[k]->stage->id != (*stage)->id)
+            add_stage(text, (*stage)->name, &selection->wishes.stages[(*stage)->id], NULL);
+        for (; k < all->stages.len && all->stages.at[k]->stage->id == (*stage)->id; k++)
+            add_stage(text, named ? all->stages.at[k]->stage->name : NULL, &selection->stages[k],
+                      selection->chosen[k]);
     }
 }
 

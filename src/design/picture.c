@@ -12,7 +12,7 @@ const char *picture_of(struct arena *arena, const struct facts *facts,
 
     for (int k = 0; k < count; k++) {
         const struct mapping *mapping = selection.chosen[k];
-        bool through = selection.wishes.stages[mapping->recurrence->stage->id].links != NULL;
+        bool through = selection.stages[k].links != NULL;
 
         scenes[k] = scene_new(arena, facts->kernel, mapping, through);
     }

@@ -3,15 +3,10 @@
 #include "map/describe.h"
 #include "map/fission.h"
 
-static const struct stage_wishes *wishes_of(const struct selection *selection, int k)
-{
-    return &selection->wishes.stages[selection->recurrences->stages.at[k]->stage->id];
-}
-
 static void search_stage(struct arena *arena, struct selection *selection, int k,
                          int64_t fast_enough, bool may_shrink)
 {
-    const struct stage_wishes *own = wishes_of(selection, k);
+    const struct stage_wishes *own = &selection->stages[k];
     const struct recurrence *recurrence = selection->recurrences->stages.at[k];
     struct request request = own->request;
 
@@ -25,7 +20,7 @@ static void search_stage(struct arena *arena, struct selection *selection, int k
 static const struct mapping *choose(const struct selection *selection, int k)
 {
     const struct recurrence *recurrence = selection->recurrences->stages.at[k];
-    int row = MAX(1, wishes_of(selection, k)->row);
+    int row = MAX(1, selection->stages[k].row);
 
     if (row > selection->lists[k].len)
         diag_fail(EXIT_BAD_INPUT,
@@ -65,14 +60,17 @@ struct selection selection_new(struct arena *arena, const struct facts *facts,
 
     int count = selection.recurrences->stages.len;
 
+    selection.stages = arena_array(arena, struct stage_wishes, count);
     selection.lists = arena_array(arena, mappings, count);
     selection.chosen = arena_array(arena, const struct mapping *, count);
     for (int k = 0; k < count; k++) {
+        wishes_read_stage(selection.wishes.choices, kernel,
+                          selection.recurrences->stages.at[k]->stage, &selection.stages[k]);
         search_stage(arena, &selection, k, streams, false);
         slowest = MAX(slowest, selection.lists[k].at[0].steps);
     }
     for (int k = 0; k < count; k++) {
-        if (count > 1 && !wishes_of(&selection, k)->unpartitioned &&
+        if (count > 1 && !selection.stages[k].unpartitioned &&
             selection.lists[k].at[0].steps < slowest)
             search_stage(arena, &selection, k, slowest, true);
         selection.chosen[k] = choose(&selection, k);

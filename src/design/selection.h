@@ -7,7 +7,9 @@
 struct selection {
     struct wishes wishes;
     struct recurrences *recurrences;
-    mappings *lists; /* one for each of recurrences->stages */
+    /* One for each of recurrences->stages: */
+    struct stage_wishes *stages;
+    mappings *lists;
     const struct mapping **chosen;
 };
 

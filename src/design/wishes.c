@@ -58,24 +58,45 @@ static bool writes(const struct stage *stage, const char *name)
     return false;
 }
 
-/* Return the last setting that names "stage", or else the last that names none, or NULL. */
-static const char *stage_setting(const struct kernel *kernel, const struct stage *stage,
-                                 const char *option, const settings *all)
+/* Whether "name" is that of a stage which may be split off "stage", to compute one of its
+ * variables. */
+static bool is_part_of(const struct stage *stage, const char *name)
 {
-    const char *own = NULL, *common = NULL;
+    size_t length = strlen(stage->name);
+
+    vec_each (var, stage->vars)
+        if (strncmp(name, stage->name, length) == 0 && name[length] == '_' &&
+            strcmp(name + length + 1, (*var)->name) == 0)
+            return true;
+    return false;
+}
+
+/*
+ * Return the last setting that names "stage", or else the last that names none, or NULL. A stage
+ * that was split off another takes that one's settings too, if they are to be "inherited".
+ */
+static const char *stage_setting(const struct kernel *kernel, const struct stage *stage,
+                                 const char *option, const settings *all, bool inherited)
+{
+    const char *own = NULL, *parents = NULL, *common = NULL;
 
     vec_each (setting, *all) {
         bool known = !setting->name;
 
         vec_each (other, kernel->stages)
-            known = known || writes(*other, setting->name);
+            known = known || writes(*other, setting->name) || is_part_of(*other, setting->name);
         if (!known)
             diag_fail(EXIT_BAD_USAGE, "%s %s=%s: no stage writes %s", option, setting->name,
                       setting->value, setting->name);
-        if (!setting->name || writes(stage, setting->name))
-            *(setting->name ? &own : &common) = setting->value;
+        if (!setting->name)
+            common = setting->value;
+        else if (stage == kernel->stages.at[stage->id] ? writes(stage, setting->name)
+                                                       : strcmp(stage->name, setting->name) == 0)
+            own = setting->value;
+        else if (inherited && writes(stage, setting->name))
+            parents = setting->value;
     }
-    return own ? own : common;
+    return own ? own : parents ? parents : common;
 }
 
 /* Return whether a pinned row mixes indices, which needs a system's sums as they are written. */
@@ -112,17 +133,15 @@ static void read_textbook(const struct kernel *kernel, const struct stage *stage
                                   .time = times[0]};
 }
 
-static void read_stage(struct wishes *wishes, const struct kernel *kernel,
-                       const struct stage *stage)
+void wishes_read_stage(const struct choices *choices, const struct kernel *kernel,
+                       const struct stage *stage, struct stage_wishes *own)
 {
-    const struct choices *choices = wishes->choices;
-    struct stage_wishes *own = &wishes->stages[stage->id];
-    const char *row = stage_setting(kernel, stage, "--mapping", &choices->mapping);
+    const char *row = stage_setting(kernel, stage, "--mapping", &choices->mapping, false);
 
-    own->array = stage_setting(kernel, stage, "--array", &choices->array);
-    own->space = stage_setting(kernel, stage, "--space", &choices->space);
-    own->time = stage_setting(kernel, stage, "--time", &choices->time);
-    own->links = stage_setting(kernel, stage, "--links", &choices->links);
+    own->array = stage_setting(kernel, stage, "--array", &choices->array, true);
+    own->space = stage_setting(kernel, stage, "--space", &choices->space, false);
+    own->time = stage_setting(kernel, stage, "--time", &choices->time, false);
+    own->links = stage_setting(kernel, stage, "--links", &choices->links, true);
     if (!own->array && own->space && own->time)
         own->array = strchr(own->space, ',') ? "planar" : "linear";
     if (!own->array)
@@ -133,10 +152,9 @@ static void read_stage(struct wishes *wishes, const struct kernel *kernel,
         own->request.axis_count = own->array[0] == 'p' ? 2 : 1;
     else
         read_array(&own->request, own->array);
-    wishes->readings[stage->id] =
-        own->space && read_space(kernel, stage, own) ? READ_HANDED : READ_SUMS;
+    own->reading = own->space && read_space(kernel, stage, own) ? READ_HANDED : READ_SUMS;
     if (own->unpartitioned) {
-        wishes->readings[stage->id] = READ_LITERALLY;
+        own->reading = READ_LITERALLY;
         read_textbook(kernel, stage, own);
     } else if (own->time || own->links) {
         diag_fail(EXIT_BAD_USAGE, "%s needs --array planar or --array linear, not --array %s",
@@ -272,8 +290,10 @@ struct wishes wishes_read(struct arena *arena, const struct kernel *kernel,
                             .held = arena_array(arena, bool, kernel->arrays.len),
                             .fabric = read_fabric(choices)};
 
-    vec_each (stage, kernel->stages)
-        read_stage(&wishes, kernel, *stage);
+    vec_each (stage, kernel->stages) {
+        wishes_read_stage(choices, kernel, *stage, &wishes.stages[(*stage)->id]);
+        wishes.readings[(*stage)->id] = wishes.stages[(*stage)->id].reading;
+    }
     vec_each (array, kernel->arrays)
         read_stream(&wishes, kernel, *array);
     read_holds(arena, &wishes, kernel);

@@ -11,6 +11,7 @@ enum { MAX_SIDE = 1024, MAX_PES = 16384 };
 
 struct stage_wishes {
     bool unpartitioned;
+    enum reading reading;
     struct request request;
     struct textbook_request textbook;
     const char *array, *space, *time, *links; /* as typed; all but "array" may be NULL */
@@ -30,6 +31,10 @@ struct wishes {
 /* Return the choices as numbers. A bad one exits. */
 struct wishes wishes_read(struct arena *arena, const struct kernel *kernel,
                           const struct choices *choices);
+
+/* Fill in "own", which is all zeros, for a stage of the kernel or one that was split off it. */
+void wishes_read_stage(const struct choices *choices, const struct kernel *kernel,
+                       const struct stage *stage, struct stage_wishes *own);
 
 bool wishes_dump(const struct wishes *wishes, const char *pass);
 

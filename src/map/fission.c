@@ -53,7 +53,7 @@ static bool choose_early(struct cut *cut)
 static struct node **subscripts_at(const struct cut *cut, const int64_t *distance)
 {
     struct graph *graph = cut->whole->graph;
-    struct node **subscripts = index_leaves(graph, cut->whole->stage);
+    struct node **subscripts = index_nodes(graph, cut->whole->stage);
 
     for (int k = 0; k < cut->whole->index_count; k++)
         subscripts[k] = node_with(graph, OP_SUB, subscripts[k], cut->box[k].lo + distance[k]);
@@ -86,7 +86,7 @@ static const struct array *kept_array(struct cut *cut, const struct variable *va
     static const int64_t HERE[MAX_INDICES];
     struct graph *graph = cut->whole->graph;
     struct node **subscripts = subscripts_at(cut, HERE);
-    struct coordinates at = {graph, index_leaves(graph, cut->whole->stage),
+    struct coordinates at = {graph, index_nodes(graph, cut->whole->stage),
                              size_nodes(graph, cut->all->facts->kernel)};
 
     if (cut->kept[variable->id])

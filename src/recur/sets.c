@@ -32,7 +32,7 @@ int64_t set_integer(__isl_take isl_val *value)
     return (int64_t)MAX(-(INT64_MAX / 2), MIN(result, INT64_MAX / 2));
 }
 
-struct node **index_leaves(struct graph *graph, const struct stage *stage)
+struct node **index_nodes(struct graph *graph, const struct stage *stage)
 {
     struct node **indices = arena_array(graph->arena, struct node *, MAX_INDICES);
 

@@ -16,7 +16,7 @@ struct coordinates {
 
 /* Return an OP_INDEX for each index: unbounded, as a mapping also runs points outside the domain.
  */
-struct node **index_leaves(struct graph *graph, const struct stage *stage);
+struct node **index_nodes(struct graph *graph, const struct stage *stage);
 
 /* Return an OP_SIZE for each of the kernel's run-time sizes. */
 struct node **size_nodes(struct graph *graph, const struct kernel *kernel);

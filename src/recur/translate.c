@@ -21,7 +21,7 @@ struct translator translator_new(struct arena *arena, const struct recurrences *
         .stage = stage,
         .facts = &earlier->facts->stages[stage->id],
         .graph = graph,
-        .here = {graph, index_leaves(graph, stage), size_nodes(graph, earlier->facts->kernel)},
+        .here = {graph, index_nodes(graph, stage), size_nodes(graph, earlier->facts->kernel)},
         .vars = vars};
 }
 

@@ -2,19 +2,6 @@
 
 #include <string.h>
 
-static struct node **index_nodes(struct graph *graph, const struct stage *stage)
-{
-    struct node **indices = arena_array(graph->arena, struct node *, MAX_INDICES);
-
-    for (int k = 0; k < stage->index_count; k++)
-        indices[k] = node_make(graph, (struct node){.op = OP_INDEX,
-                                                    .range = range_of_bits(64, true),
-                                                    .value = k,
-                                                    .levels = 1U << k,
-                                                    .name = stage->indices[k].name});
-    return indices;
-}
-
 static struct variable *add_variable(struct draft *draft, struct var *var)
 {
     struct arena *arena = draft->here.graph->arena;
