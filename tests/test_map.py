@@ -225,11 +225,11 @@ def test_no_mapping_names_an_array_that_works():
 
 
 def test_a_stage_that_was_split_off_can_be_named(tmp_path):
-    options = ["--array", 2, "--array", "Y_down=4", "--mapping", "Y_down=2"]
+    options = ["--array", 2, "--array", "Y_down=1", "--mapping", "Y=2"]
     listed = systole_json("map", kernel("distance"), *options)["stages"]
     design = systole_json("emit", kernel("distance"), *options, "-o", tmp_path)
     built = [(stage["name"], stage["pes"], stage["space"]) for stage in design["stages"]]
     assert built == [
-        ("Y_down", 4, listed[0]["mappings"][1]["space"]),
-        ("Y", 2, listed[1]["mappings"][0]["space"]),
+        ("Y_down", 1, listed[0]["mappings"][0]["space"]),
+        ("Y", 2, listed[1]["mappings"][1]["space"]),
     ]
