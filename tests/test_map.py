@@ -233,3 +233,22 @@ def test_a_stage_that_was_split_off_can_be_named(tmp_path):
         ("Y_down", 1, listed[0]["mappings"][0]["space"]),
         ("Y", 2, listed[1]["mappings"][1]["space"]),
     ]
+
+
+def test_rows_whose_buffers_cannot_be_built_are_left_out():
+    rows = rows_of(kernel("fir"), "-D", "N=2000000000", "--array", 4)
+    assert rows and all(row["ram_bits"] < 10000 for row in rows)
+
+
+def test_a_buffer_past_the_limit_is_refused():
+    sizes = ["-D", "N=1000000", "-D", "K=1000000", "-D", "M=1000000"]
+    error = systole("map", kernel("gemm"), *sizes, "--array", "4x4", status=1).stderr
+    assert "takes a RAM of more than 2^30 words" in error
+
+
+def test_max_dsps_takes_the_fastest_array_within_them(tmp_path):
+    row = rows_of(kernel("gemm"), "--max-dsps", 40)[0]
+    assert (row["dsps"], row["interval"]) == (32, 128)
+    assert systole_json("emit", kernel("gemm"), "--max-dsps", 40, "-o", tmp_path)["pes"] == 32
+    error = systole("map", kernel("idct8x8"), "--max-dsps", 3, status=1).stderr
+    assert "no array fits in 3 DSP blocks" in error

@@ -70,6 +70,9 @@ struct design *compile_design(struct arena *arena, const struct facts *facts,
 {
     struct selection selection = selection_new(arena, facts, choices);
     const struct plan *plan = selection_plan(arena, &selection);
+
+    plan_check_sizes(plan);
+
     struct unit_modules *modules = arena_array(arena, struct unit_modules, plan->unit_count + 1);
     struct netlist *netlist = netlist_build(arena, plan, selection.wishes.top, modules);
     struct design *design = arena_make(arena, struct design);

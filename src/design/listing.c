@@ -58,6 +58,10 @@ static json_t *row_json(const struct selection *selection, int stage, int row)
         trial.chosen[k] = k == stage ? mapping : selection->chosen[k];
 
     const struct plan *plan = selection_plan(arena, &trial);
+
+    if (mapping == selection->chosen[stage])
+        plan_check_sizes(plan);
+
     struct description words = mapping_describe(arena, mapping);
     struct usage usage = plan_usage(arena, plan);
     double capacity = (double)mapping_pes(mapping) * (double)plan->timing.interval;
@@ -71,7 +75,7 @@ static json_t *row_json(const struct selection *selection, int stage, int row)
         (json_int_t)timing_latency(arena, &plan->timing), "utilization",
         (double)recurrence->points / capacity, "dsps", (json_int_t)usage.dsps, "luts",
         (json_int_t)usage.luts, "ffs", (json_int_t)usage.flip_flops, "ram_bits",
-        (json_int_t)usage.ram_bits, "lanes", lanes_json(plan));
+        (json_int_t)MIN(usage.ram_bits, (double)(INT64_MAX / 2)), "lanes", lanes_json(plan));
 
     if (mapping->outline) {
         json_object_set_new(

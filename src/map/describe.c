@@ -5,6 +5,9 @@
 
 #include <string.h>
 
+/* An array stays in a PE that comes back to each element within this many steps. */
+enum { FEW_WORDS = 16 };
+
 static void add_item(struct text *list, const char *separator, const char *item)
 {
     text_printf(list, "%s%s", list->len ? separator : "", item);
@@ -56,8 +59,9 @@ static void describe_flow(struct arena *arena, struct description *words,
         bool kept = false;
 
         for (int level = 0; level < mapping->level_count; level++)
-            kept |=
-                mapping->levels[level].coord >= 0 && !(changes >> mapping->levels[level].coord & 1);
+            kept |= mapping->levels[level].coord >= 0 &&
+                    (access->result || mapping->levels[level].weight <= FEW_WORDS) &&
+                    !(changes >> mapping->levels[level].coord & 1);
         if (access->result && recurrence->totals.len == 0)
             continue;
         add_name(space_coords(mapping) & ~changes || access_echo(access, mapping) ? &moves

@@ -175,26 +175,30 @@ static double read_area(const struct mapping *mapping, const struct access *acce
     }
     if (lanes[0] * lanes[1] == mapping_pes(mapping))
         per_pe = share_links(mapping, access, mapping_levels_of(mapping, ~moves), lanes);
-    return site_area(mapping, access, lanes) + per_pe * access->bits * mapping_pes(mapping) +
-           live_elements(mapping, access, 0) * access->bits * RAM_BIT;
+    return site_area(mapping, access, lanes) + per_pe * access->bits * mapping_pes(mapping);
+}
+
+/* Return the coordinates that have one value wherever "access" writes; none for a read. */
+static unsigned fixed_coords(const struct mapping *mapping, const struct access *access)
+{
+    vec_each (outlet, mapping->basis->outlets)
+        if (outlet->array == access->array)
+            return mapping->basis->reduced | outlet->fixed;
+    return 0;
 }
 
 static double write_area(const struct mapping *mapping, const struct access *access)
 {
-    unsigned fixed = mapping->basis->reduced;
+    unsigned fixed = fixed_coords(mapping, access);
     int lanes[2] = {1, 1};
     double per_pe = 0;
 
-    vec_each (outlet, mapping->basis->outlets)
-        if (outlet->array == access->array)
-            fixed |= outlet->fixed;
     for (int a = 0; a < mapping->axis_count; a++)
         if (!(fixed >> mapping->axes[a].coord & 1))
             lanes[a] = mapping->axes[a].pes;
     if (!mapping_reduces_across(mapping))
         per_pe = share_links(mapping, access, mapping_levels_of(mapping, fixed), lanes) / 2;
-    return site_area(mapping, access, lanes) + per_pe * access->bits * mapping_pes(mapping) +
-           live_elements(mapping, access, fixed) * access->bits * RAM_BIT;
+    return site_area(mapping, access, lanes) + per_pe * access->bits * mapping_pes(mapping);
 }
 
 /* Sums run along the reduced axes first, and then over time, in the PEs or at the edge. */
@@ -234,9 +238,9 @@ static double dependence_area(const struct mapping *mapping, const struct depend
     return area * range_bits(dep->from->variable->value->range);
 }
 
-double mapping_estimate(const struct mapping *mapping, const struct recurrence *recurrence,
-                        const accesses *all)
+void mapping_estimate(struct mapping *mapping, const accesses *all)
 {
+    const struct recurrence *recurrence = mapping->recurrence;
     double area = PE * mapping_pes(mapping);
 
     /* A skew of 0 broadcasts, which costs speed. */
@@ -262,5 +266,9 @@ double mapping_estimate(const struct mapping *mapping, const struct recurrence *
 
         area *= 1 + 4 * __builtin_popcount(sized & ~flex.levels) + (flex.stretched >= 0);
     }
-    return area;
+    mapping->logic = area;
+    mapping->memory = 0;
+    vec_each (access, *all)
+        mapping->memory +=
+            live_elements(mapping, access, fixed_coords(mapping, access)) * access->bits * RAM_BIT;
 }

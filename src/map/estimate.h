@@ -24,8 +24,7 @@ unsigned access_moves(const struct access *access, const struct basis *basis);
 /* Return how many steps ago the PE before, on a linear array, read the same element; or 0. */
 int64_t access_echo(const struct access *access, const struct mapping *mapping);
 
-/* Return the area of registers, RAM, ports and multiplexers, in flip-flops. */
-double mapping_estimate(const struct mapping *mapping, const struct recurrence *recurrence,
-                        const accesses *all);
+/* Fill in mapping->logic and mapping->memory. */
+void mapping_estimate(struct mapping *mapping, const accesses *all);
 
 #endif

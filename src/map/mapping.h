@@ -47,9 +47,9 @@ struct mapping {
     struct axis axes[2];
     int level_count; /* outer to inner; a counter that stays 0 has no level */
     struct level levels[MAX_LEVELS];
-    int64_t steps;    /* per problem */
-    bool extravagant; /* it ranks last, for all its speed */
-    double cost;      /* estimated area, in flip-flops */
+    int64_t steps;        /* per problem */
+    bool extravagant;     /* it ranks last, for all its speed */
+    double logic, memory; /* estimated areas, in flip-flops: of the stage, and of its buffers */
 };
 
 /* One way in which a dependence crosses the partition. */

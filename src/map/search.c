@@ -4,7 +4,12 @@
 #include "map/estimate.h"
 #include "map/legality.h"
 
-enum { MAX_LISTED = 12, MAX_PERMUTED = 4, LARGE_AREA = 1 << 16, EXTRAVAGANCE = 16 };
+#include <math.h>
+
+enum { MAX_LISTED = 12, MAX_PERMUTED = 4, EXTRAVAGANCE = 16 };
+
+/* In flip-flops: about 2 Mbit of RAM, and about 1 Gbit, past which a row is not worth listing. */
+enum { LARGE_AREA = 1 << 16, ABSURD_AREA = 1 << 25 };
 
 struct search {
     struct arena *arena;
@@ -20,13 +25,25 @@ static int64_t interval(const struct search *search, const struct mapping *mappi
     return MAX(mapping->steps, search->request.fast_enough);
 }
 
+static double area(const struct mapping *mapping)
+{
+    return mapping->logic + mapping->memory;
+}
+
+/* Large buffers count for less than their size, or a few percent of them would outweigh the array.
+ */
+static double cost(const struct mapping *mapping)
+{
+    return mapping->logic + fmin(mapping->memory, sqrt(mapping->memory * LARGE_AREA / 4));
+}
+
 static bool is_better(const struct search *search, const struct mapping *a, const struct mapping *b)
 {
     if (a->extravagant != b->extravagant)
         return b->extravagant;
     if (interval(search, a) != interval(search, b))
         return interval(search, a) < interval(search, b);
-    return a->cost < b->cost * (1 - 1e-9);
+    return cost(a) < cost(b) * (1 - 1e-9);
 }
 
 static bool is_same_axis(const struct mapping *a, int in_a, const struct mapping *b, int in_b,
@@ -95,7 +112,7 @@ static void try_nest(const struct search *search, struct mapping nest, struct ma
     if (!mapping_make_legal(&nest, &search->edges,
                             best->steps ? interval(search, best) : INT64_MAX))
         return;
-    nest.cost = mapping_estimate(&nest, search->recurrence, &search->accesses);
+    mapping_estimate(&nest, &search->accesses);
     if (!best->steps || is_better(search, &nest, best))
         *best = nest;
 }
@@ -244,11 +261,11 @@ static void try_bases(struct search *search, int axis_count)
  */
 static bool is_extravagant(const struct search *search, const struct mapping *mapping)
 {
-    double product = mapping->cost * (double)interval(search, mapping);
+    double product = area(mapping) * (double)interval(search, mapping);
 
     vec_each (other, search->found)
-        if (mapping->cost > LARGE_AREA &&
-            product > EXTRAVAGANCE * other->cost * (double)interval(search, other))
+        if (area(mapping) > LARGE_AREA &&
+            product > EXTRAVAGANCE * area(other) * (double)interval(search, other))
             return true;
     return false;
 }
@@ -284,7 +301,7 @@ static mappings shortlist(struct search *search)
         allocations += !repeats[k];
     }
     for (int k = 0, spare = MAX_LISTED - allocations; k < count && listed.len < MAX_LISTED; k++)
-        if (!repeats[k] || spare-- > 0)
+        if ((k == 0 || area(&all[k]) < ABSURD_AREA) && (!repeats[k] || spare-- > 0))
             vec_push(search->arena, listed, all[k]);
     return listed;
 }
@@ -323,8 +340,10 @@ static _Noreturn void explain(struct search *search)
 
     if (!obstacle)
         diag_error(stage->span,
-                   "no mapping fits stage %s: its outputs would be too scattered to bank, or its "
-                   "delays too long\nnote: try another --space, or --array 1",
+                   "no mapping fits stage %s: a problem would take over 2^56 cycles, a delay over "
+                   "2^26, or its "
+                   "outputs would be too scattered to bank\nnote: try smaller sizes, another "
+                   "--space, or --array 1",
                    stage->name);
     diag_error(obstacle->from->span,
                "no mapping fits stage %s: no schedule computes %s in time\n%s", stage->name,

@@ -116,7 +116,7 @@ int plan_queue_bits(const struct plan *plan)
                       plan->timing.admission + 2);
 }
 
-static void check_sizes(const struct plan *plan)
+void plan_check_sizes(const struct plan *plan)
 {
     vec_each (store, plan->buffers.stores) {
         const struct array *array = (*store)->ring->array;
@@ -154,7 +154,6 @@ struct plan *plan_new(struct arena *arena, const struct recurrences *recurrences
     for (int k = 0; k < all.len; k++)
         plan->pipelines[k] = pipeline_unit(arena, plan, k);
     plan->timing = timing_new(arena, &plan->buffers, plan->pipelines, interval, request->whole);
-    check_sizes(plan);
     if (plan_admission(plan)) {
         struct unit unit = admission_unit(arena, recurrences);
 

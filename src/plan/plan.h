@@ -35,6 +35,9 @@ enum { MAX_LANES = 1024 };
 struct plan *plan_new(struct arena *arena, const struct recurrences *recurrences,
                       const struct plan_request *request);
 
+/* Exit if a RAM is larger than Verilog tools can take. */
+void plan_check_sizes(const struct plan *plan);
+
 /* Return the shortest interval that the streams allow, with "lanes" and "held" as in a request. */
 int64_t plan_stream_bound(const struct kernel *kernel, const int *lanes, const bool *held);
 

@@ -23,7 +23,7 @@ static void add_delay(const struct count *count, double copies, int width, int64
     struct usage *usage = count->usage;
 
     if (length >= 64 || (length >= count->plan->fabric->ram_from && width >= 4)) {
-        usage->ram_bits += (int64_t)copies * width * length;
+        usage->ram_bits += copies * width * (double)length;
         usage->flip_flops += copies * (length > 128 ? 0 : width) + wide_clog2(length);
         usage->luts += copies * 2 * wide_clog2(length);
     } else {
@@ -274,7 +274,7 @@ static void add_store(struct usage *usage, const struct plan *plan, const struct
     int banks = store->banking.count;
     int copies = store->copied ? store->lanes[READER].count[0] * store->lanes[READER].count[1] : 1;
 
-    usage->ram_bits += words * banks * copies * width;
+    usage->ram_bits += (double)words * banks * copies * width;
     /* A LUT-RAM needs a register behind it, and multiplexers if it is deep; a block RAM has both.
      */
     if (words <= 256 && words * width < 3000) {

@@ -5,8 +5,8 @@
 #include "plan/plan.h"
 
 struct usage {
-    double luts, flip_flops;
-    int64_t dsps, ram_bits;
+    double luts, flip_flops, ram_bits;
+    int64_t dsps;
 };
 
 struct usage plan_usage(struct arena *arena, const struct plan *plan);
