@@ -174,3 +174,9 @@ def test_three_tools_accept_the_verilog_in_silence(tmp_path, name, array):
     script = f"hierarchy -check -top {name}; proc; check -assert"
     yosys = run("yosys", "-q", "-p", script, *sources, cwd=tmp_path)
     assert icarus.stderr + yosys.stdout + yosys.stderr == ""
+
+
+@pytest.mark.parametrize("target", ["ice40", "ecp5", "xc7"])
+def test_each_target_drains_a_long_side(target):
+    options = [*defines(M=2, N=11, K=7), "--array", 7, "--space", "j", "--target", target]
+    assert check_against(product(), kernel("gemm"), *options, count=6)["interval"] == 28

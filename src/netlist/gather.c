@@ -81,6 +81,8 @@ const struct net *emit_gather(struct emitter *emitter, struct region *region,
     instance_set(scope, instance, "FIRST", net_integer(arena, gather_slack(unit, gather)));
     instance_set(scope, instance, "STEP",
                  net_integer(arena, gather->length - unit->skew[gather->axis]));
+    instance_set(scope, instance, "STAGES",
+                 net_integer(arena, gather_stages(emitter->plan->fabric, gather)));
     instance_set(scope, instance, "SKEW", skew);
     instance_set(scope, instance, "DESKEW", deskew);
     instance_set(scope, instance, "RAM_FROM", net_integer(arena, emitter->plan->fabric->ram_from));

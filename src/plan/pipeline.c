@@ -33,6 +33,11 @@ int64_t gather_skew(const struct unit *unit, const struct node *gather)
     return skew;
 }
 
+int gather_stages(const struct fabric *fabric, const struct gather *gather)
+{
+    return (gather->segment > 1) + (gather->segment > 4 && fabric->lut_factor > 1);
+}
+
 int64_t gather_slack(const struct unit *unit, const struct gather *gather)
 {
     return MAX(0, (unit->skew[gather->axis] - gather->length) * (gather->segment - 1));
@@ -147,7 +152,7 @@ static struct slot finish_slot(const struct scheduler *scheduler, const struct n
     if (node->op == OP_STRETCH)
         return (struct slot){slot.at, slot.at + STRETCH_CYCLES, 1};
     if (node->op == OP_GATHER)
-        slot.ready += gather_skew(unit, node) + (((const struct gather *)node->ref)->segment > 1);
+        slot.ready += gather_skew(unit, node) + gather_stages(scheduler->fabric, node->ref);
     if (node->op == OP_MUL && budget == scheduler->fabric->budget &&
         scheduler->fabric->multiplier_stages > 1)
         return (struct slot){slot.at, slot.at + scheduler->fabric->multiplier_stages, 0};

@@ -37,6 +37,10 @@ int64_t pipeline_link_wait(const struct pipeline *pipeline, const struct node *l
 /* Return the skew of the last lane of an OP_GATHER. */
 int64_t gather_skew(const struct unit *unit, const struct node *gather);
 
+/* Return the registers in the multiplexer of an OP_GATHER: two if it is wide for the family's LUTs.
+ */
+int gather_stages(const struct fabric *fabric, const struct gather *gather);
+
 /* Return how long the first PE of an OP_GATHER's segment waits, so that no later one is late. */
 int64_t gather_slack(const struct unit *unit, const struct gather *gather);
 

@@ -65,11 +65,12 @@ static void add_gather(const struct count *count, const struct node *node, int w
 {
     const struct gather *gather = node->ref;
     double lanes = copies_of(count->unit, node->place);
-    int multiplexers = (gather->segment + 1) / 3;
+    int multiplexers = (gather->segment + 1) / 3, fours = (gather->segment + 3) / 4;
+    int stages = gather_stages(count->plan->fabric, gather);
 
     add_skew(count, node->place, width);
     count->usage->luts += lanes * width * multiplexers * count->plan->fabric->lut_factor;
-    count->usage->flip_flops += lanes * width * (gather->segment > 1);
+    count->usage->flip_flops += lanes * width * (stages == 2 ? 1 + fours : stages);
     for (int turn = 0; turn < gather->segment; turn++)
         add_delay(count, lanes, width,
                   gather_slack(count->unit, gather) +
