@@ -18,6 +18,15 @@ CASES = {
         }
         """,
     ),
+    "slowest_stage_is_read_only_out_of_bounds": (
+        "--array 1",
+        """
+        input X[2, 5] : i8; local T[2] : i16 default 7; output Y[2] : i16
+        T[i] = sum(X[i,k] for k in 0..4)
+        input Z[2] : i8
+        Y[i] = Z[i] + T[i - 2]
+        """,
+    ),
     "local_that_holds_a_constant": (
         "--array 4x5",
         """

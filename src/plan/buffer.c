@@ -15,9 +15,17 @@ static void keep_in_step(struct arena *arena, struct unit *unit, const struct ar
     vec_push(arena, unit->touches, (struct touch){array, false, ZONE_HEAD, NULL});
 }
 
+static bool feeds(const struct unit *writer, const struct unit *reader)
+{
+    vec_each (touch, writer->touches)
+        if (touch->writes && touches(reader, touch->array, false))
+            return true;
+    return false;
+}
+
 /*
- * No output may run ahead of its problem, even one that is constant, and no input either, even one
- * that nothing reads. So such units get a ring with no store.
+ * No output may run ahead of its problem, even one that is constant, and nothing may fall behind
+ * the outputs, even if they do not depend on it. So such units get a ring with no store.
  */
 static void tie_loose_ends(struct arena *arena, units all)
 {
@@ -27,17 +35,19 @@ static void tie_loose_ends(struct arena *arena, units all)
         if (unit->kind == UNIT_SOURCE && !unit->held && !pace)
             pace = unit->array;
     vec_each (unit, all) {
+        const struct array *written = NULL;
         bool read = false, paced = false;
 
+        vec_each (touch, unit->touches)
+            written = touch->writes ? touch->array : written;
         vec_each (other, all) {
-            read |= touches(other, unit->array, false);
-            vec_each (touch, other->touches)
-                paced |= touch->writes && !other->held && touches(unit, touch->array, false);
+            read |= feeds(unit, other);
+            paced |= !other->held && feeds(other, unit);
         }
         if (unit->kind != UNIT_SOURCE && !paced && pace)
             keep_in_step(arena, unit, pace);
-        if (unit->kind == UNIT_SOURCE && !read)
-            keep_in_step(arena, &all.at[all.len - 1], unit->array);
+        if (written && !read)
+            keep_in_step(arena, &all.at[all.len - 1], written);
     }
 }
 
