@@ -44,8 +44,4 @@ void facts_free(struct facts *facts);
 __isl_give isl_set *facts_condition(const struct facts *facts, const struct stage *stage,
                                     const struct expr *condition);
 
-/* Return "expr" as a function on the stage's index space, or NULL as above. */
-__isl_give isl_pw_aff *facts_function(const struct facts *facts, const struct stage *stage,
-                                      const struct expr *expr);
-
 #endif

@@ -326,11 +326,3 @@ isl_set *facts_condition(const struct facts *facts, const struct stage *stage,
         return NULL;
     return convert_condition(facts, stage->index_count, condition, true);
 }
-
-isl_pw_aff *facts_function(const struct facts *facts, const struct stage *stage,
-                           const struct expr *expr)
-{
-    if (!expr_is_piecewise_affine(expr))
-        return NULL;
-    return convert_value(facts, stage->index_count, expr);
-}
