@@ -50,3 +50,8 @@ char *text_replace(struct arena *arena, const char *string, const char *from, co
     text_printf(&text, "%s", string);
     return text.at;
 }
+
+const char *plural(int64_t count)
+{
+    return count == 1 ? "" : "s";
+}

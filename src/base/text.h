@@ -4,6 +4,8 @@
 
 #include "base/arena.h"
 
+#include <stdint.h>
+
 struct text {
     struct arena *arena;
     char *at; /* always ends in a NUL */
@@ -16,5 +18,8 @@ void text_printf(struct text *text, const char *format, ...) __attribute__((form
 
 /* Return "string" with every "from" replaced by "to". */
 char *text_replace(struct arena *arena, const char *string, const char *from, const char *to);
+
+/* Return "s" unless "count" is 1. */
+const char *plural(int64_t count);
 
 #endif

@@ -1,26 +1,11 @@
 #include "bundle/manifest.h"
 
+#include "base/json.h"
 #include "bundle/streams.h"
 
 #include <string.h>
 
 enum { MANIFEST_FORMAT = 1 };
-
-json_t *json_wide(struct arena *arena, wide value)
-{
-    if (value < INT64_MIN || value > INT64_MAX)
-        return json_string(wide_text(arena, value));
-    return json_integer((json_int_t)value);
-}
-
-static json_t *integers(const int64_t *values, int count)
-{
-    json_t *list = json_array();
-
-    for (int i = 0; i < count; i++)
-        json_array_append_new(list, json_integer(values[i]));
-    return list;
-}
 
 static json_t *stream_json(struct arena *arena, const struct design_stream *stream)
 {
@@ -28,9 +13,10 @@ static json_t *stream_json(struct arena *arena, const struct design_stream *stre
 
     return json_pack("{ss ss ss so sb si si si sI sb}", "name", array->name, "direction",
                      stream_is_input(stream) ? "in" : "out", "port", stream_port(arena, stream),
-                     "shape", integers(array->shape, array->rank), "signed", array->type.is_signed,
-                     "bits", array->type.bits, "element_bits", stream->element_bits, "lanes",
-                     stream->lanes, "depth", (json_int_t)stream->depth, "held", stream->held);
+                     "shape", json_integers(array->shape, array->rank), "signed",
+                     array->type.is_signed, "bits", array->type.bits, "element_bits",
+                     stream->element_bits, "lanes", stream->lanes, "depth",
+                     (json_int_t)stream->depth, "held", stream->held);
 }
 
 static json_t *stage_json(const struct design_stage *stage)
@@ -39,7 +25,7 @@ static json_t *stage_json(const struct design_stage *stage)
 
     for (int axis = 0; axis < stage->axes; axis++) {
         json_array_append_new(array, json_integer(stage->array[axis]));
-        json_array_append_new(space, integers(stage->space[axis], stage->index_count));
+        json_array_append_new(space, json_integers(stage->space[axis], stage->index_count));
     }
     return json_pack("{ss so si so sI ss}", "name", stage->name, "array", array, "pes", stage->pes,
                      "space", space, "span", (json_int_t)stage->span, "core", stage->core);

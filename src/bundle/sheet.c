@@ -4,6 +4,7 @@
 #include "bundle/form.h"
 #include "bundle/streams.h"
 #include "data/batch.h"
+#include "syntax/dump.h"
 
 #include <inttypes.h>
 
@@ -36,10 +37,10 @@ static const char *beat_rows(struct arena *arena, const struct design *design)
         const struct array *array = stream->array;
         int64_t row = array_row_length(array), beats = (int64_t)wide_ceil_div(row, stream->lanes);
 
-        text_printf(&text, "| `%s` | `%s` | %c%d | %d x %d bits | %" PRId64 " | %" PRId64 " |\n",
+        text_printf(&text, "| `%s` | `%s` | %s | %d x %d bits | %" PRId64 " | %" PRId64 " |\n",
                     stream_port(arena, stream), array_shape_text(arena, array),
-                    array->type.is_signed ? 'i' : 'u', array->type.bits, stream->lanes,
-                    stream->element_bits, beats, array->count / row * beats);
+                    type_text(arena, array->type), stream->lanes, stream->element_bits, beats,
+                    array->count / row * beats);
     }
     return text.at;
 }

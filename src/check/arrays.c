@@ -1,6 +1,5 @@
 #include "check/arrays.h"
 
-#include "base/text.h"
 #include "check/count.h"
 #include "syntax/affine.h"
 #include "syntax/dump.h"
@@ -49,16 +48,12 @@ isl_set *reads_out_of_bounds(const struct checker *checker, const site_list *sit
 static const char *touched(const struct checker *checker, const struct array *array,
                            const struct expr *const *subscripts, const struct point *point)
 {
-    struct text text = text_new(checker->arena);
+    wide values[MAX_RANK] = {0};
 
-    text_printf(&text, "%s", array->name);
     for (int i = 0; i < array->rank; i++)
-        text_printf(&text, "%c%s", i ? ',' : '[',
-                    expr_data_read(subscripts[i])
-                        ? "?"
-                        : wide_text(checker->arena, expr_value(subscripts[i], point)));
-    text_printf(&text, "%s", array->rank ? "]" : "");
-    return text.at;
+        values[i] =
+            expr_data_read(subscripts[i]) ? UNKNOWN_SUBSCRIPT : expr_value(subscripts[i], point);
+    return element_text(checker->arena, array->name, array->rank, values);
 }
 
 static const char *declaration(const struct checker *checker, const struct array *array)
@@ -241,7 +236,7 @@ static void check_coverage(struct checker *checker, const struct output *last)
     diag_error(last->span,
                "%s is never written%s\nnote: add an output equation for it, or 'default 0' after "
                "the type of '%s'%s",
-               witness_element(checker, array->name, array->rank, NULL, &witness.point),
+               witness_element(checker, array->name, array->rank, &witness.point),
                witness_place(checker, &witness), array->name, witness_doubt(&witness));
 }
 

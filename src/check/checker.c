@@ -1,6 +1,7 @@
 #include "check/checker.h"
 
 #include "base/text.h"
+#include "syntax/dump.h"
 
 #include <inttypes.h>
 #include <isl/point.h>
@@ -184,16 +185,11 @@ const char *witness_doubt(const struct witness *witness)
 }
 
 const char *witness_element(const struct checker *checker, const char *name, int count,
-                            const struct expr *const *subscripts, const struct point *point)
+                            const struct point *point)
 {
-    struct text text = text_new(checker->arena);
+    wide subscripts[MAX_INDICES] = {0};
 
-    text_printf(&text, "%s", name);
-    for (int i = 0; i < count; i++) {
-        wide value = subscripts ? expr_value(subscripts[i], point) : point->index[i];
-
-        text_printf(&text, "%c%s", i ? ',' : '[', wide_text(checker->arena, value));
-    }
-    text_printf(&text, "%s", count ? "]" : "");
-    return text.at;
+    for (int i = 0; i < count; i++)
+        subscripts[i] = point->index[i];
+    return element_text(checker->arena, name, count, subscripts);
 }

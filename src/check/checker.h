@@ -59,8 +59,8 @@ const char *witness_place(const struct checker *checker, const struct witness *w
 /* Return "", or for a possible witness a note that says why it is not certain. */
 const char *witness_doubt(const struct witness *witness);
 
-/* Return a text such as "A[0,-1]" for these subscripts at "point". NULL stands for its indices. */
+/* Return a text such as "A[0,-1]" for the first "count" indices of "point". */
 const char *witness_element(const struct checker *checker, const char *name, int count,
-                            const struct expr *const *subscripts, const struct point *point);
+                            const struct point *point);
 
 #endif

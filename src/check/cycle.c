@@ -172,7 +172,7 @@ static _Noreturn void refuse_cycle(struct checker *checker, const struct edge *e
 {
     struct witness witness = witness_find(checker, isl_set_copy(start), edge->site->count, NULL);
     const char *value =
-        witness_element(checker, edge->equation->var->name, witness.count, NULL, &witness.point);
+        witness_element(checker, edge->equation->var->name, witness.count, &witness.point);
 
     witness.count = 0;
     diag_error(edge->site->expr->span, "%s %s on itself through this read%s%s", value,

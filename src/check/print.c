@@ -1,5 +1,7 @@
 #include "check/print.h"
 
+#include "base/json.h"
+#include "base/text.h"
 #include "check/distance.h"
 #include "syntax/dump.h"
 
@@ -92,7 +94,7 @@ static void print_stage(FILE *out, struct arena *arena, const struct facts *fact
     const char *domain = domain_text(arena, facts->kernel, stage);
 
     fprintf(out, "\nstage %s: %s of %" PRId64 " point%s\n", stage->name,
-            stage->is_formula ? "formula" : "system", points, points == 1 ? "" : "s");
+            stage->is_formula ? "formula" : "system", points, plural(points));
     print_names(out, "domain", &domain, stage->index_count > 0);
     print_names(out, "reduces over", reduced_names(arena, stage), stage->reduced_count);
     print_names(out, "reads", summary.reads.at, summary.reads.len);
@@ -132,19 +134,10 @@ static json_t *strings_json(const char *const *strings, int count)
     return list;
 }
 
-static json_t *integers_json(const int64_t *integers, int count)
-{
-    json_t *list = json_array();
-
-    for (int i = 0; i < count; i++)
-        json_array_append_new(list, json_integer(integers[i]));
-    return list;
-}
-
 static json_t *array_json(const struct array *array)
 {
     return json_pack("{ss ss so sb si}", "name", array->name, "kind", array_keyword(array->kind),
-                     "shape", integers_json(array->shape, array->rank), "signed",
+                     "shape", json_integers(array->shape, array->rank), "signed",
                      array->type.is_signed, "bits", array->type.bits);
 }
 
@@ -159,7 +152,7 @@ static json_t *stage_json(struct arena *arena, const struct facts *facts, const 
         json_array_append_new(dependences,
                               json_pack("{ss ss so}", "variable", dependence->var->name, "source",
                                         dependence->source->name, "distance",
-                                        integers_json(dependence->distance, stage->index_count)));
+                                        json_integers(dependence->distance, stage->index_count)));
     return json_pack("{ss ss so so ss sI so so so}", "name", stage->name, "kind",
                      stage->is_formula ? "formula" : "system", "indices", indices, "reduced",
                      strings_json(reduced_names(arena, stage), stage->reduced_count), "domain",
@@ -177,12 +170,8 @@ json_t *facts_json(const struct facts *facts)
     json_t *params = json_object(), *sizes = json_array();
     json_t *arrays = json_array(), *stages = json_array();
 
-    /* Jansson's integers have 64 bits, so a larger parameter is given as its digits. */
     vec_each (param, kernel->params)
-        json_object_set_new(params, param->name,
-                            param->value == (json_int_t)param->value
-                                ? json_integer((json_int_t)param->value)
-                                : json_string(wide_text(arena, param->value)));
+        json_object_set_new(params, param->name, json_wide(arena, param->value));
     vec_each (size, kernel->sizes)
         json_array_append_new(sizes, json_string(size->name));
     vec_each (array, kernel->arrays)

@@ -116,7 +116,7 @@ static void check_defined(struct system *system, const struct site *site)
     for (int i = 0; i < site->count; i++)
         target.index[i] -= distance[i];
     diag_error(read->span, "nothing defines %s, which is read%s\nnote: %s%s",
-               witness_element(checker, read->var->name, site->count, NULL, &target),
+               witness_element(checker, read->var->name, site->count, &target),
                witness_place(checker, &witness), undefined_notes(checker, read->var, &target),
                witness_doubt(&witness));
 }

@@ -64,8 +64,7 @@ static struct value **find_slot(const struct trace *trace, const struct var *var
 
 static const char *value_text(const struct checker *checker, const struct value *value)
 {
-    return witness_element(checker, value->var->name, checker->stage->index_count, NULL,
-                           &value->point);
+    return witness_element(checker, value->var->name, checker->stage->index_count, &value->point);
 }
 
 /* Report the cycle along the path from "first" to "last", which needs "first" again. */

@@ -25,11 +25,6 @@ json_t *report_sizes(const struct workload *workload, int64_t count)
     return list;
 }
 
-const char *plural(int64_t count)
-{
-    return count == 1 ? "" : "s";
-}
-
 void report_design(FILE *out, const struct design *design)
 {
     fprintf(out, "%s: %" PRId64 " point%s on %d PE%s", design->top, design->points,

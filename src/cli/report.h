@@ -2,6 +2,7 @@
 #ifndef SYSTOLE_CLI_REPORT_H
 #define SYSTOLE_CLI_REPORT_H
 
+#include "base/text.h"
 #include "data/workload.h"
 #include "design/design.h"
 
@@ -14,11 +15,7 @@ void report_json(json_t *object);
 /* Print a line with the design's name and arrays. */
 void report_design(FILE *out, const struct design *design);
 
-/* Return a list with the run-time sizes of the first "count" problems, or NULL if there are none.
- */
+/* Return a list of the run-time sizes of the first "count" problems, or NULL without any. */
 json_t *report_sizes(const struct workload *workload, int64_t count);
-
-/* Return "s" unless "count" is 1. */
-const char *plural(int64_t count);
 
 #endif

@@ -1,4 +1,4 @@
-#include "bundle/manifest.h"
+#include "base/json.h"
 #include "cli/commands.h"
 #include "cli/load.h"
 #include "cli/problems.h"

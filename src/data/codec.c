@@ -1,5 +1,7 @@
 #include "data/codec.h"
 
+#include "syntax/dump.h"
+
 #include <string.h>
 
 bool reading_add(struct reading *reading, wide value)
@@ -17,8 +19,8 @@ const char *reading_range_text(const struct reading *reading)
     struct arena *arena = reading->arena;
     const struct array *array = reading->array;
 
-    return arena_printf(arena, "is outside the range of %s, whose type %c%d holds %s to %s",
-                        array->name, array->type.is_signed ? 'i' : 'u', array->type.bits,
+    return arena_printf(arena, "is outside the range of %s, whose type %s holds %s to %s",
+                        array->name, type_text(arena, array->type),
                         wide_text(arena, reading->range.lo), wide_text(arena, reading->range.hi));
 }
 

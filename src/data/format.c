@@ -60,7 +60,7 @@ static const char *layout_text(const struct reading *reading)
         text_printf(&text, "%s%" PRId64, i ? " x " : "", reading->shape[i]);
     if (reading->rank == 0)
         text_printf(&text, "%d", reading->values.len);
-    text_printf(&text, " value%s", reading->values.len == 1 ? "" : "s");
+    text_printf(&text, " value%s", plural(reading->values.len));
     return text.at;
 }
 

@@ -1,4 +1,5 @@
 /* Text with a row on each line: CSV, TSV, and numbers between spaces. */
+#include "base/text.h"
 #include "data/codec.h"
 #include "data/number.h"
 
@@ -165,7 +166,7 @@ static void read_row(struct reading *reading, struct slice line)
     else if (length != reading->shape[1])
         diag_error(reading_span(reading, line.at, line.end),
                    "this row holds %" PRId64 " value%s, but the first holds %" PRId64, length,
-                   length == 1 ? "" : "s", reading->shape[1]);
+                   plural(length), reading->shape[1]);
 }
 
 void table_read(struct reading *reading)

@@ -7,17 +7,12 @@ static inline int64_t narrow_arg(const struct op *op, int position)
     return (int64_t)op_bits(op->args[position]);
 }
 
-static inline wide exact(const struct op *op)
-{
-    return op->narrow ? (int64_t)op_bits(op) : op_exact(op);
-}
-
 int64_t view_position(const struct view *view, int rank, const struct op *const *subscripts)
 {
     int64_t position = 0;
 
     for (int i = 0; i < rank; i++) {
-        wide subscript = exact(subscripts[i]);
+        wide subscript = op_exact(subscripts[i]);
 
         if ((uwide)subscript >= (uint64_t)view->shape[i])
             return -1;
@@ -36,7 +31,7 @@ static uint64_t run_array(const struct op *op)
 
 static uint64_t run_if(const struct op *op)
 {
-    return op_bits(op->args[exact(op->args[0]) ? 1 : 2]);
+    return op_bits(op->args[op_exact(op->args[0]) ? 1 : 2]);
 }
 
 /* Return "total" with the terms for first..last of the innermost index, which "index" holds. */
@@ -47,10 +42,10 @@ static wide reduce_row(const struct op *op, int64_t *index, int64_t first, int64
 
     if (combine == EXPR_ADD)
         for (*index = first; *index <= last; ++*index)
-            total += exact(term);
+            total += op_exact(term);
     else
         for (*index = first; *index <= last; ++*index)
-            total = operator_apply(combine, total, exact(term));
+            total = operator_apply(combine, total, op_exact(term));
     return total;
 }
 
@@ -59,7 +54,7 @@ static wide reduce(const struct op *op, int level, wide total)
 {
     const struct stage *stage = op->stage;
     int64_t *index = &op->machine->point.index[stage->index_count - stage->reduced_count + level];
-    wide first = exact(op->args[1 + 2 * level]), last = exact(op->args[2 + 2 * level]);
+    wide first = op_exact(op->args[1 + 2 * level]), last = op_exact(op->args[2 + 2 * level]);
 
     if (first > last)
         return total;
@@ -78,9 +73,9 @@ static wide compute(const struct op *op)
     if (expr->kind == EXPR_REDUCE)
         return reduce(op, 0, reduction_identity(expr->reduction));
     if (expr->kind == EXPR_IF)
-        return exact(op->args[exact(op->args[0]) ? 1 : 2]);
-    return operator_apply(expr->kind, exact(op->args[0]),
-                          expr->arg_count > 1 ? exact(op->args[1]) : 0);
+        return op_exact(op->args[op_exact(op->args[0]) ? 1 : 2]);
+    return operator_apply(expr->kind, op_exact(op->args[0]),
+                          expr->arg_count > 1 ? op_exact(op->args[1]) : 0);
 }
 
 static uint64_t run_wide(const struct op *op)
@@ -88,10 +83,8 @@ static uint64_t run_wide(const struct op *op)
     return (uint64_t)compute(op);
 }
 
-wide op_exact(const struct op *op)
+wide op_wide(const struct op *op)
 {
-    if (op->narrow)
-        return (int64_t)op_bits(op);
     if (op->expr->kind == EXPR_INT)
         return op->expr->value;
     /* What is left below EXPR_REDUCE is a read of a u64. */

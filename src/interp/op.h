@@ -49,7 +49,13 @@ static inline uint64_t op_bits(const struct op *op)
     return op->slot ? (uint64_t)*op->slot : op->run(op);
 }
 
-wide op_exact(const struct op *op);
+/* Return the value of an op that is not narrow. */
+wide op_wide(const struct op *op);
+
+static inline wide op_exact(const struct op *op)
+{
+    return op->narrow ? (int64_t)op_bits(op) : op_wide(op);
+}
 
 /* Return "bits" wrapped to "type". */
 static inline int64_t wrap_bits(uint64_t bits, struct type type)

@@ -130,13 +130,9 @@ static uint64_t load_value(const struct op *op)
 
 static inline bool matches(const struct rule *rule)
 {
-    for (int i = 0; i < rule->pins.len; i++) {
-        const struct pin *pin = &rule->pins.at[i];
-
-        if (pin->value->narrow ? (int64_t)op_bits(pin->value) != *pin->index
-                               : op_exact(pin->value) != *pin->index)
+    for (int i = 0; i < rule->pins.len; i++)
+        if (op_exact(rule->pins.at[i].value) != *rule->pins.at[i].index)
             return false;
-    }
     return !rule->when || op_exact(rule->when);
 }
 

@@ -31,6 +31,18 @@ const char *type_text(struct arena *arena, struct type type)
     return arena_printf(arena, "%c%d", type.is_signed ? 'i' : 'u', type.bits);
 }
 
+const char *element_text(struct arena *arena, const char *name, int count, const wide *subscripts)
+{
+    struct text text = text_new(arena);
+
+    text_printf(&text, "%s", name);
+    for (int i = 0; i < count; i++)
+        text_printf(&text, "%c%s", i ? ',' : '[',
+                    subscripts[i] == UNKNOWN_SUBSCRIPT ? "?" : wide_text(arena, subscripts[i]));
+    text_printf(&text, "%s", count ? "]" : "");
+    return text.at;
+}
+
 /* Print a name and its subscripts, if any. A NULL subscript is that position's index. */
 static void print_reference(struct printer *printer, const char *name, int count,
                             const struct expr *const *subscripts)

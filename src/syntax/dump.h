@@ -16,6 +16,12 @@ const char *array_keyword(enum array_kind kind);
 /* Return a name such as "i8". */
 const char *type_text(struct arena *arena, struct type type);
 
+/* No expression has this value, since ranges never saturate. */
+#define UNKNOWN_SUBSCRIPT WIDE_MIN
+
+/* Return a text such as "A[0,-1]", with "?" for an unknown subscript. */
+const char *element_text(struct arena *arena, const char *name, int count, const wide *subscripts);
+
 /* Return the stage's indices and bounds, as in "i in 0..7, j in 0..i where i + j < 9". */
 const char *domain_text(struct arena *arena, const struct kernel *kernel,
                         const struct stage *stage);

@@ -1,6 +1,7 @@
 #include "syntax/node.h"
 
 #include "base/suggest.h"
+#include "base/text.h"
 #include "syntax/limits.h"
 #include "syntax/operator.h"
 
@@ -185,7 +186,7 @@ static void check_arguments(const struct function *function, struct span call, i
                function->most == MANY             ? " or more"
                : function->most > function->least ? " or 3"
                                                   : "",
-               function->most == 1 ? "" : "s", count);
+               plural(function->most), count);
 }
 
 /* call = name "(" list ")" | reduction, from the list on */

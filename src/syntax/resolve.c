@@ -1,5 +1,6 @@
 #include "syntax/resolve.h"
 
+#include "base/text.h"
 #include "syntax/affine.h"
 #include "syntax/expr.h"
 #include "syntax/number.h"
@@ -155,7 +156,7 @@ void require_subscript_count(const struct parser *parser, const struct node *ref
         diag_error(reference->span, "'%s' is %s and takes no subscripts", reference->name,
                    symbol->array ? "a scalar" : symbol_role(symbol));
     diag_error(reference->span, "'%s' takes %d subscript%s, not %d%s", reference->name, needed,
-               needed == 1 ? "" : "s", reference->arg_count,
+               plural(needed), reference->arg_count,
                symbol->var ? "\nnote: a variable has one for each index of its system" : "");
 }
 

@@ -1,6 +1,5 @@
 #include "syntax/table.h"
 
-#include "base/text.h"
 #include "syntax/dump.h"
 #include "syntax/expr.h"
 #include "syntax/number.h"
@@ -42,18 +41,6 @@ static void finish_table(const struct filler *filler)
         array->range = range_hull(array->range, (struct range){array->table[i], array->table[i]});
 }
 
-static const char *element_text(struct arena *arena, const struct array *array,
-                                const wide *subscripts)
-{
-    struct text text = text_new(arena);
-
-    text_printf(&text, "%s", array->name);
-    for (int i = 0; i < array->rank; i++)
-        text_printf(&text, "%c%s", i ? ',' : '[', wide_text(arena, subscripts[i]));
-    text_printf(&text, "%s", array->rank ? "]" : "");
-    return text.at;
-}
-
 /* Return the name of the element being computed. */
 static const char *current_text(const struct filler *filler)
 {
@@ -64,7 +51,8 @@ static const char *current_text(const struct filler *filler)
         subscripts[i] = rest % filler->array->shape[i];
         rest /= filler->array->shape[i];
     }
-    return element_text(filler->parser->arena, filler->array, subscripts);
+    return element_text(filler->parser->arena, filler->array->name, filler->array->rank,
+                        subscripts);
 }
 
 static void check(const struct filler *filler, const struct node *node, const char *error)
@@ -123,7 +111,8 @@ static wide evaluate_name(struct filler *filler, const struct node *node)
 
     if (position < 0 && !array->has_default)
         diag_error(node->span, "%s is out of bounds, in %s",
-                   element_text(filler->parser->arena, array, subscripts), current_text(filler));
+                   element_text(filler->parser->arena, array->name, array->rank, subscripts),
+                   current_text(filler));
     return position < 0 ? array->default_value : array->table[position];
 }
 
