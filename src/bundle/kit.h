@@ -1,4 +1,4 @@
-/* What other tools need of a design: a file list, a template, a FuseSoC core and a constraint. */
+/* A design's file list, instance template, FuseSoC core, clock constraint and data sheet. */
 #ifndef SYSTOLE_BUNDLE_KIT_H
 #define SYSTOLE_BUNDLE_KIT_H
 

@@ -134,7 +134,8 @@ static void check_stage(struct checker *checker, const struct stage *stage)
     checker->at = stage->span;
     domain = convert_bounds(checker->facts, stage, stage->index_count);
     if (stage->where)
-        domain = isl_set_intersect(domain, facts_condition(checker->facts, stage, stage->where));
+        domain = isl_set_intersect(
+            domain, convert_condition(checker->facts, stage->index_count, stage->where, true));
     facts->domain = set_tidy(domain);
     facts->applies = arena_array(checker->arena, isl_set *, (size_t)stage->equations.len);
     facts->fires = arena_array(checker->arena, isl_set *, (size_t)stage->outputs.len);

@@ -37,11 +37,4 @@ struct facts {
 struct facts *check_kernel(struct arena *arena, const struct kernel *kernel);
 void facts_free(struct facts *facts);
 
-/*
- * Return the points of the stage's index space where "condition" is not zero, or NULL if it reads
- * anything or isl cannot express it.
- */
-__isl_give isl_set *facts_condition(const struct facts *facts, const struct stage *stage,
-                                    const struct expr *condition);
-
 #endif

@@ -318,11 +318,3 @@ struct range set_range(isl_set *set, int dimension)
 
     return (struct range){lo, val_to_wide(isl_set_dim_max_val(flat, position))};
 }
-
-isl_set *facts_condition(const struct facts *facts, const struct stage *stage,
-                         const struct expr *condition)
-{
-    if (!expr_is_piecewise_affine(condition))
-        return NULL;
-    return convert_condition(facts, stage->index_count, condition, true);
-}

@@ -6,6 +6,7 @@
 #include "files/file.h"
 #include "files/scratch.h"
 #include "syntax/dump.h"
+#include "syntax/limits.h"
 #include "syntax/parse.h"
 
 #include <ctype.h>

@@ -1,4 +1,4 @@
-/* A test of a design, as sim and synth --verify set it up and report it. */
+/* A test of a design, as sim and synth --verify set it up and run it. */
 #ifndef SYSTOLE_CLI_TRIAL_H
 #define SYSTOLE_CLI_TRIAL_H
 

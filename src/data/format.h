@@ -18,8 +18,7 @@ struct batch data_read_as(struct arena *arena, const char *path, struct batch la
 struct batch data_parse(struct arena *arena, const struct source *source,
                         const struct array *array);
 
-/* Write "batch" to "out", in the format of "path". A ragged one goes problem by problem, or
- * flat into .npy. */
+/* Write in the format of "path". A ragged batch goes problem by problem, or flat into .npy. */
 void data_write(struct arena *arena, FILE *out, const char *path, const struct batch *batch);
 
 #endif

@@ -44,8 +44,7 @@ static wide scale_up(wide value, wide scale)
     return value;
 }
 
-/* Read digits with at most one point among them; return where they end, or NULL if there is none.
- */
+/* Read digits with at most one point among them; return their end, or NULL without a digit. */
 static const char *parse_mantissa(const char *at, const char *end, struct decimal *decimal)
 {
     bool after_point = false, any_digit = false;

@@ -48,7 +48,6 @@ static int64_t take_raw(struct scanner *scanner, int64_t white)
     return value;
 }
 
-/* Read an image's width and height into the layout, which any earlier image must share. */
 static void check_ragged_image(struct reading *reading, int64_t width, int64_t height)
 {
     struct array shape = reading_shape(reading);
@@ -59,6 +58,7 @@ static void check_ragged_image(struct reading *reading, int64_t width, int64_t h
                      height, width, reading->problem, array_shape_text(reading->arena, &shape));
 }
 
+/* Read an image's width and height into the layout, which any earlier image must share. */
 static void read_size(struct scanner *scanner)
 {
     int64_t *shape = scanner->reading->shape;

@@ -182,8 +182,7 @@ void table_read(struct reading *reading)
     reading->rank = reading->shape[0] > 1 && reading->shape[1] > 1 ? 2 : 0;
 }
 
-/* A vector takes a line for each element, and all else a line for each run of the last subscript.
- */
+/* A line holds one element of a vector, or else one run of the last subscript. */
 static void write_table(const struct writing *writing, char separator)
 {
     const struct batch *batch = writing->batch;

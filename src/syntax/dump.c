@@ -164,8 +164,8 @@ const char *array_text(struct arena *arena, const struct kernel *kernel, const s
     return printer.text.at;
 }
 
-const char *equation_text(struct arena *arena, const struct kernel *kernel,
-                          const struct stage *stage, const struct equation *equation)
+static const char *equation_text(struct arena *arena, const struct kernel *kernel,
+                                 const struct stage *stage, const struct equation *equation)
 {
     struct printer printer = {text_new(arena), kernel, stage};
 
@@ -175,8 +175,8 @@ const char *equation_text(struct arena *arena, const struct kernel *kernel,
     return printer.text.at;
 }
 
-const char *output_text(struct arena *arena, const struct kernel *kernel, const struct stage *stage,
-                        const struct output *output)
+static const char *output_text(struct arena *arena, const struct kernel *kernel,
+                               const struct stage *stage, const struct output *output)
 {
     struct printer printer = {text_new(arena), kernel, stage};
 

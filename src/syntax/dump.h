@@ -29,12 +29,6 @@ const char *domain_text(struct arena *arena, const struct kernel *kernel,
 /* Return an array's declaration, without the elements of a table. */
 const char *array_text(struct arena *arena, const struct kernel *kernel, const struct array *array);
 
-/* Return one statement, on one line. */
-const char *equation_text(struct arena *arena, const struct kernel *kernel,
-                          const struct stage *stage, const struct equation *equation);
-const char *output_text(struct arena *arena, const struct kernel *kernel, const struct stage *stage,
-                        const struct output *output);
-
 /* Print a kernel that means the same, with constants folded and tables written out. */
 void kernel_dump(FILE *out, const struct kernel *kernel);
 

@@ -141,7 +141,6 @@ struct stage {
 struct param {
     const char *name;
     wide value;
-    bool overridden; /* by -D */
 };
 
 /* A parameter that varies at run time, from 1 to "max". */

@@ -68,6 +68,14 @@ bool token_is(const struct token *token, const char *text)
     return token->text[0] == text[0] && strcmp(token->text, text) == 0;
 }
 
+const char *token_spelling(struct arena *arena, const struct token *token)
+{
+    struct span span = token->span;
+
+    return memcpy(arena_alloc(arena, span.length + 1, 1), span.source->text + span.start,
+                  span.length);
+}
+
 static bool is_word(char c)
 {
     return isalnum((unsigned char)c) || c == '_';

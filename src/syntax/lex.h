@@ -40,4 +40,7 @@ void lexer_advance(struct lexer *lexer);
 /* Is "token" this keyword or punctuation? */
 bool token_is(const struct token *token, const char *text);
 
+/* Return a copy of the token's stretch of the source. */
+const char *token_spelling(struct arena *arena, const struct token *token);
+
 #endif

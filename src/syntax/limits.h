@@ -5,6 +5,7 @@
 #include <stdint.h>
 
 enum {
+    MAX_SOURCE_BYTES = 8 << 20,
     MAX_NAME_LENGTH = 128,
     MAX_NAMES = 4096,         /* in scope at once */
     MAX_SIZES = 16,           /* parameters that vary at run time */

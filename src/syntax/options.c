@@ -29,12 +29,8 @@ bool options_binds(const struct parse_options *options, const char *name)
     return false;
 }
 
-void options_check_values(const struct parse_options *options)
+void options_check_sizes(const struct parse_options *options)
 {
-    vec_each (define, options->defines)
-        if (define->value == WIDE_MIN || define->value == WIDE_MAX)
-            diag_fail(EXIT_BAD_USAGE, "-D: the value of '%s' does not fit in 128 bits",
-                      define->name);
     if (options->runtime.len > MAX_SIZES)
         diag_fail(EXIT_BAD_USAGE, "--runtime takes at most %d parameters", MAX_SIZES);
     for (int i = 0; i < options->runtime.len; i++)

@@ -12,8 +12,8 @@ int options_size(const struct parse_options *options, const char *name);
 
 bool options_binds(const struct parse_options *options, const char *name);
 
-/* Check what needs no kernel. */
-void options_check_values(const struct parse_options *options);
+/* Check that the run-time sizes are distinct, and not too many. */
+void options_check_sizes(const struct parse_options *options);
 
 /* Check that "kernel" has everything that the options name. */
 void options_check_names(const struct parse_options *options, const struct kernel *kernel);

@@ -38,7 +38,7 @@ static void parse_param(struct parser *parser)
     if (define)
         expr = make_integer(parser, name.span, define->value);
 
-    struct param param = {name.text, value_at_maxima(parser, expr), define != NULL};
+    struct param param = {name.text, value_at_maxima(parser, expr)};
 
     if (size >= 0) {
         if (param.value < 1 || param.value > MAX_EXTENT)
@@ -59,9 +59,7 @@ static bool at_next_statement(const struct parser *parser)
     if (!token->starts_line || token->kind != TOKEN_NAME)
         return token->starts_line;
 
-    const struct symbol *symbol =
-        scope_find(&parser->scope, arena_printf(parser->arena, "%.*s", (int)token->span.length,
-                                                token->span.source->text + token->span.start));
+    const struct symbol *symbol = scope_find(&parser->scope, token_spelling(parser->arena, token));
 
     return symbol && symbol->array;
 }
@@ -281,10 +279,7 @@ struct kernel *kernel_parse(struct arena *arena, const struct source *source,
     struct parser parser = {
         .arena = arena, .options = options, .kernel = kernel, .scope.arena = arena};
 
-    if (source->size > MAX_SOURCE_BYTES)
-        diag_fail(EXIT_BAD_INPUT, "%s is larger than %d MiB, the limit for a kernel", source->path,
-                  MAX_SOURCE_BYTES >> 20);
-    options_check_values(options);
+    options_check_sizes(options);
     vec_each (name, options->runtime)
         vec_push(arena, kernel->sizes, (struct size){*name, 0});
     kernel->source = source;

@@ -4,13 +4,10 @@
 
 #include "syntax/kernel.h"
 
-/* Longer sources are refused, so a reader need not take more than one byte past this. */
-enum { MAX_SOURCE_BYTES = 8 << 20 };
-
 /* -D name=value */
 struct define {
     const char *name;
-    wide value;
+    wide value; /* of at most 64 bits */
 };
 
 /* All zeros means no options. A name that the kernel lacks exits with EXIT_BAD_USAGE. */

@@ -61,11 +61,7 @@ struct name parser_name(struct parser *parser, const char *what)
     if (token.kind != TOKEN_NAME)
         parser_unexpected(parser, what);
     lexer_advance(&parser->lexer);
-
-    char *text = arena_alloc(parser->arena, token.span.length + 1, 1);
-
-    memcpy(text, token.span.source->text + token.span.start, token.span.length);
-    return (struct name){text, token.span};
+    return (struct name){token_spelling(parser->arena, &token), token.span};
 }
 
 void parser_end_statement(struct parser *parser)
