@@ -3,13 +3,7 @@
 #define SYSTOLE_CHECK_CONVERT_H
 
 #include "check/check.h"
-
-#include <isl/val.h>
-
-__isl_give isl_val *val_from_wide(isl_ctx *isl, wide value);
-
-/* Return the integer "value", saturated; 0 for NULL. */
-wide val_to_wide(__isl_take isl_val *value);
+#include "check/sets.h"
 
 /* Return the space of "count" dimensions, with the run-time sizes as parameters. */
 __isl_give isl_space *facts_space(const struct facts *facts, int count);
@@ -34,17 +28,5 @@ __isl_give isl_set *convert_left_side(const struct facts *facts, const struct st
 /* Return the points where the piecewise affine "subscript" is not from 0 to "extent" - 1. */
 __isl_give isl_set *convert_out_of_bounds(const struct facts *facts, int count,
                                           const struct expr *subscript, const struct expr *extent);
-
-/* Return "set" in as few pieces as can be found cheaply. */
-__isl_give isl_set *set_tidy(__isl_take isl_set *set);
-
-/* Return "set" moved by "sign" times "distance". */
-__isl_give isl_set *set_translate(__isl_take isl_set *set, const int64_t *distance, int sign);
-
-/* Return "set" with its parameters turned into its first dimensions. */
-__isl_give isl_set *set_with_sizes(__isl_take isl_set *set);
-
-/* Return the least and greatest value of a dimension of a bounded set, over all sizes. */
-struct range set_range(__isl_keep isl_set *set, int dimension);
 
 #endif

@@ -5,8 +5,9 @@
  */
 #include "check/count.h"
 
-#include "check/convert.h"
+#include "check/sets.h"
 
+#include <isl/aff.h>
 #include <isl/constraint.h>
 #include <isl/ilp.h>
 #include <isl/local_space.h>

@@ -2,7 +2,7 @@
 #ifndef SYSTOLE_CHECK_SITE_H
 #define SYSTOLE_CHECK_SITE_H
 
-#include "check/checker.h"
+#include "check/witness.h"
 
 struct site {
     const struct expr *expr; /* an EXPR_VAR, an EXPR_ARRAY or an EXPR_REDUCE */

@@ -1,6 +1,7 @@
 #include "cli/load.h"
 
 #include "base/text.h"
+#include "cli/recipe.h"
 #include "data/format.h"
 #include "data/number.h"
 #include "files/file.h"
@@ -9,7 +10,6 @@
 #include "syntax/limits.h"
 #include "syntax/parse.h"
 
-#include <ctype.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -76,45 +76,11 @@ struct facts *load_facts(const struct request *request)
     return check_kernel(arena, kernel);
 }
 
-/* Append "word" as a shell would need it. It goes into a comment, so it must stay on one line. */
-static void append_quoted(struct text *text, const char *word)
-{
-    bool plain = true;
-
-    for (const char *at = word; *at; at++)
-        plain = plain && (isalnum((unsigned char)*at) || strchr("_-+=.,/:", *at));
-    text_printf(text, "%s", plain ? "" : "'");
-    for (const char *at = word; *at; at++) {
-        if (*at == '\'')
-            text_printf(text, "'\\''");
-        else
-            text_append(text, iscntrl((unsigned char)*at) ? "?" : at, 1);
-    }
-    text_printf(text, "%s", plain ? "" : "'");
-}
-
-static void append_settings(struct text *text, const char *option, const settings *list)
-{
-    vec_each (setting, *list) {
-        text_printf(text, " %s ", option);
-        append_quoted(text,
-                      arena_printf(text->arena, "%s=%s", setting->name, path_name(setting->value)));
-    }
-}
-
 struct choices load_choices(const struct request *request)
 {
     struct choices choices = request->choices;
-    struct text command = text_new(request->arena);
 
-    append_quoted(&command, path_name(request->file));
-    append_settings(&command, "-D", &request->defines);
-    append_settings(&command, "--bind", &request->binds);
-    vec_each (list, request->runtime) {
-        text_printf(&command, " --runtime ");
-        append_quoted(&command, *list);
-    }
-    choices.command = command.at;
+    choices.command = recipe_text(request);
     if (dumps_syntax(request))
         choices.dump = NULL;
     return choices;
