@@ -9,7 +9,7 @@ import models
 import numpy as np
 import pytest
 from hardware import check_lint, check_prediction, emit, fill, limits, streams
-from support import SIMULATORS, defines, kernel, run, systole, systole_json
+from support import SIMULATORS, defines, kernel, run, systole, systole_json, write_kernel
 
 GEMM = kernel("gemm")
 SMALL = [GEMM, *defines(M=3, N=4, K=5), "--runtime", "M,N,K"]
@@ -111,6 +111,30 @@ def test_drawn_sizes_include_the_extremes_and_obey_requirements():
     assert report["predicted"] == {"latency": None, "interval": None}
     assert systole_json("run", *args, "--repeat", 8)["sizes"] == report["sizes"]
     assert systole_json("run", *args, "--repeat", 8, "--seed", 2)["sizes"] != report["sizes"]
+
+
+# With K at half of N, there are far more points than with both at their maxima.
+WINDOWS = """kernel windows
+param N = 1000000, K = 1000000
+require N >= K
+input X[N] : i8
+output Y : i64
+Y = sum(X[i] for i in 0..N-K, k in 0..K-1)
+"""
+
+
+@pytest.mark.parametrize("window", ["k in 0..K-1", "k in -i..K-1-i"])
+def test_the_limit_on_points_holds_below_the_maxima(tmp_path, window):
+    text = WINDOWS.replace("k in 0..K-1", window)
+    args = ["run", write_kernel(tmp_path, text), "--runtime=N,K", "--size=K=500000"]
+    assert "has 250000500000 points, too many" in systole(*args, status=1, timeout=20).stderr
+
+
+def test_drawn_sizes_take_no_longer_than_the_maxima(tmp_path):
+    args = ["run", write_kernel(tmp_path, WINDOWS), "--runtime=N,K", "--repeat=8"]
+    sizes = [(each["N"], each["K"]) for each in systole_json(*args, timeout=60)["sizes"]]
+    assert sizes[0] == (10**6, 10**6)
+    assert all(n + (n - k + 1) * k <= 2 * 10**6 for n, k in sizes)
 
 
 def test_the_largest_size_is_predicted():

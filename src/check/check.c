@@ -6,7 +6,7 @@
 #include "syntax/affine.h"
 #include "syntax/operator.h"
 
-#include <isl/options.h>
+#include <string.h>
 
 /* Over a whole kernel, at most so many points are tried against what isl cannot express. */
 enum { MAX_TRIALS = 1 << 17 };
@@ -63,15 +63,20 @@ static void check_extents(struct checker *checker, const struct array *array)
         }
 }
 
-static int64_t count_domain(const struct checker *checker, __isl_keep isl_set *domain)
+/* Return the points of "domain" at "sizes", or at the maxima for NULL; -1 if isl gives up. */
+static wide count_at(const struct kernel *kernel, __isl_keep isl_set *domain, const int64_t *sizes)
 {
-    const struct kernel *kernel = checker->facts->kernel;
-    isl_set *largest = isl_set_copy(domain);
+    isl_set *fixed = isl_set_copy(domain);
 
     for (int i = 0; i < kernel->sizes.len; i++)
-        largest = isl_set_fix_si(largest, isl_dim_param, (unsigned)i, (int)kernel->sizes.at[i].max);
+        fixed = isl_set_fix_si(fixed, isl_dim_param, (unsigned)i,
+                               (int)(sizes ? sizes[i] : kernel->sizes.at[i].max));
+    return count_points(isl_set_project_out_all_params(fixed));
+}
 
-    wide points = count_points(isl_set_project_out_all_params(largest));
+static int64_t count_domain(const struct checker *checker, __isl_keep isl_set *domain)
+{
+    wide points = count_at(checker->facts->kernel, domain, NULL);
 
     if (points < 0)
         checker_give_up(checker);
@@ -162,18 +167,53 @@ struct facts *check_kernel(struct arena *arena, const struct kernel *kernel)
     facts->stages = arena_array(arena, struct stage_facts, (size_t)kernel->stages.len);
     facts->reads = arena_array(arena, struct read_facts, (size_t)kernel->expr_count);
 
-    int on_error = isl_options_get_on_error(facts->isl);
+    int on_error = quota_begin(facts->isl);
 
-    isl_options_set_on_error(facts->isl, ISL_ON_ERROR_CONTINUE);
-    checker_renew_quota(&checker);
     find_sizes(&checker);
     vec_each (array, kernel->arrays)
         check_extents(&checker, *array);
     vec_each (stage, kernel->stages)
         check_stage(&checker, *stage);
-    isl_ctx_set_max_operations(facts->isl, 0);
-    isl_options_set_on_error(facts->isl, on_error);
+    quota_end(facts->isl, on_error);
     return facts;
+}
+
+/* Return the points of a stage whose domain is a box, which need no isl to count; else -1. */
+static wide count_box(const struct kernel *kernel, const struct stage *stage, const int64_t *sizes)
+{
+    struct point point = {0};
+    wide points = 1;
+
+    memcpy(point.size, sizes, (size_t)kernel->sizes.len * sizeof *sizes);
+    for (int i = 0; i < stage->index_count; i++) {
+        const struct index *index = &stage->indices[i];
+
+        if (expr_find(index->lo, EXPR_INDEX) || expr_find(index->hi, EXPR_INDEX))
+            return -1;
+
+        wide last = wide_sub(expr_value(index->hi, &point), expr_value(index->lo, &point));
+
+        points = wide_mul(points, last < 0 ? 0 : last + 1);
+    }
+    return stage->where ? -1 : points;
+}
+
+wide facts_points(const struct facts *facts, int stage, const int64_t *sizes)
+{
+    const struct stage_facts *own = &facts->stages[stage];
+
+    if (!sizes || facts->kernel->sizes.len == 0)
+        return own->points;
+
+    wide points = count_box(facts->kernel, facts->kernel->stages.at[stage], sizes);
+
+    if (points < 0) {
+        int on_error = quota_begin(facts->isl);
+
+        points = count_at(facts->kernel, own->domain, sizes);
+        quota_end(facts->isl, on_error);
+    }
+    return points < 0 ? own->points : points;
 }
 
 void facts_free(struct facts *facts)

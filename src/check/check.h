@@ -16,7 +16,7 @@ struct stage_facts {
     isl_set **applies; /* per equation: the points, in the domain or not, that it gives a value */
     isl_set **fires;   /* per output: where it writes; a formula's leaves reduced indices free */
     isl_set **writes;  /* per output: the elements that it writes */
-    int64_t points;    /* in the domain, at the largest sizes */
+    int64_t points;    /* in the domain, with each size at its maximum */
 };
 
 /* What is known of one EXPR_VAR or EXPR_ARRAY. */
@@ -36,5 +36,11 @@ struct facts {
 /* Check "kernel", printing warnings; an error exits. Free the result with facts_free. */
 struct facts *check_kernel(struct arena *arena, const struct kernel *kernel);
 void facts_free(struct facts *facts);
+
+/*
+ * Return the points of a stage at legal "sizes", or at the maxima for NULL or if isl gives up.
+ * Smaller sizes can have more points, as K does in "i in 0..N-K, k in 0..K-1".
+ */
+wide facts_points(const struct facts *facts, int stage, const int64_t *sizes);
 
 #endif

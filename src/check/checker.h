@@ -15,6 +15,10 @@ struct checker {
     int64_t trials;                   /* points left to try one by one */
 };
 
+/* Between these, isl's work is limited and it gives up silently. Pass on what the first returns. */
+int quota_begin(isl_ctx *isl);
+void quota_end(isl_ctx *isl, int on_error);
+
 /* Allow isl the work for one stage, starting now. */
 void checker_renew_quota(const struct checker *checker);
 

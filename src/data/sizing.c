@@ -6,8 +6,6 @@
 #include "syntax/sizes.h"
 
 #include <inttypes.h>
-#include <isl/ilp.h>
-#include <isl/val.h>
 #include <string.h>
 
 /* The effort of a problem that any simulator runs in seconds, and how far to seek a legal size. */
@@ -39,36 +37,6 @@ const char *sizing_text(struct arena *arena, const struct kernel *kernel, const 
     return text.at;
 }
 
-/* Return the number of values from the least to the greatest of one index. */
-static int64_t extent_of(__isl_keep isl_set *domain, int index)
-{
-    isl_val *width = isl_val_sub(isl_set_dim_max_val(isl_set_copy(domain), index),
-                                 isl_set_dim_min_val(isl_set_copy(domain), index));
-    int64_t extent = isl_val_is_int(width) == isl_bool_true ? isl_val_get_num_si(width) + 1 : 0;
-
-    isl_val_free(width);
-    return extent;
-}
-
-int64_t sizing_points(const struct facts *facts, int stage, const int64_t *sizes)
-{
-    const struct kernel *kernel = facts->kernel;
-
-    if (sizing_is_largest(kernel, sizes))
-        return facts->stages[stage].points;
-
-    isl_set *domain = isl_set_copy(facts->stages[stage].domain);
-    wide volume = 1;
-
-    for (int i = 0; i < kernel->sizes.len; i++)
-        domain = isl_set_fix_val(domain, isl_dim_param, (unsigned)i,
-                                 isl_val_int_from_si(facts->isl, sizes[i]));
-    for (int i = 0; i < kernel->stages.at[stage]->index_count; i++)
-        volume = wide_mul(volume, extent_of(domain, i));
-    isl_set_free(domain);
-    return (int64_t)MIN(volume, facts->stages[stage].points);
-}
-
 wide sizing_effort(const struct facts *facts, const int64_t *sizes)
 {
     int64_t shape[MAX_RANK];
@@ -78,7 +46,7 @@ wide sizing_effort(const struct facts *facts, const int64_t *sizes)
         if ((*array)->kind == ARRAY_INPUT || (*array)->kind == ARRAY_OUTPUT)
             effort += array_shape_at(*array, sizes, shape);
     for (int stage = 0; stage < facts->kernel->stages.len; stage++)
-        effort += sizing_points(facts, stage, sizes);
+        effort = wide_add(effort, facts_points(facts, stage, sizes));
     return effort;
 }
 
@@ -129,15 +97,30 @@ static const int64_t *capped(struct arena *arena, const struct kernel *kernel, c
     return approach(arena, kernel, start, goals);
 }
 
+/* Return legal "sizes", lowered until their effort is at most "limit" if that can be done. */
+static const int64_t *shrink(struct arena *arena, const struct facts *facts, const int64_t *sizes,
+                             wide limit)
+{
+    size_t bytes = (size_t)facts->kernel->sizes.len * sizeof *sizes;
+    wide effort = sizing_effort(facts, sizes);
+
+    for (int64_t cap = QUICK_EFFORT; cap && effort > limit; cap /= 2) {
+        const int64_t *lowered = capped(arena, facts->kernel, sizes, cap);
+
+        if (memcmp(lowered, sizes, bytes) != 0)
+            effort = sizing_effort(facts, lowered);
+        sizes = lowered;
+    }
+    return sizes;
+}
+
 const int64_t *sizing_ceiling(struct arena *arena, const struct facts *facts)
 {
     const int64_t *sizes = sizing_maxima(arena, facts->kernel);
 
     if (sizing_effort(facts, sizes) <= MAX_UNASKED_EFFORT)
         return sizes;
-    for (int64_t cap = QUICK_EFFORT; cap && sizing_effort(facts, sizes) > QUICK_EFFORT; cap /= 2)
-        sizes = capped(arena, facts->kernel, sizes, cap);
-    return sizes;
+    return shrink(arena, facts, sizes, QUICK_EFFORT);
 }
 
 /* Mostly uniform; else the largest, or one of the few smallest. */
@@ -154,6 +137,7 @@ size_list sizing_draw(struct arena *arena, const struct facts *facts, int64_t co
 {
     const struct kernel *kernel = facts->kernel;
     const int64_t *ceiling = sizing_ceiling(arena, facts);
+    wide effort = sizing_effort(facts, ceiling), limit = MAX(effort, QUICK_EFFORT);
     size_list list = {0};
     int64_t goals[MAX_SIZES];
 
@@ -163,7 +147,7 @@ size_list sizing_draw(struct arena *arena, const struct facts *facts, int64_t co
     while (list.len < count) {
         for (int i = 0; i < kernel->sizes.len; i++)
             goals[i] = draw(&seed, ceiling[i]);
-        vec_push(arena, list, approach(arena, kernel, ceiling, goals));
+        vec_push(arena, list, shrink(arena, facts, approach(arena, kernel, ceiling, goals), limit));
     }
     return list;
 }

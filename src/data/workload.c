@@ -89,40 +89,6 @@ static void count_given(struct workload *workload)
     }
 }
 
-/*
- * Return the facts as if no problem could be larger than those of "sizes", so that the interpreter
- * takes memory for those alone.
- */
-static const struct facts *narrow(struct arena *arena, const struct facts *facts,
-                                  const size_list *sizes)
-{
-    struct facts *narrowed = arena_make(arena, struct facts);
-    struct kernel *kernel = arena_make(arena, struct kernel);
-    int64_t shape[MAX_RANK], *hull = arena_array(arena, int64_t, (size_t)facts->kernel->sizes.len);
-
-    *narrowed = *facts;
-    *kernel = *facts->kernel;
-    narrowed->kernel = kernel;
-    narrowed->stages = arena_array(arena, struct stage_facts, (size_t)kernel->stages.len);
-    kernel->arrays.at = arena_array(arena, struct array *, (size_t)kernel->arrays.len);
-    for (int id = 0; id < kernel->arrays.len; id++) {
-        struct array *array = kernel->arrays.at[id] = arena_make(arena, struct array);
-
-        *array = *facts->kernel->arrays.at[id];
-        array->count = 0;
-        vec_each (problem, *sizes)
-            array->count = MAX(array->count, array_shape_at(array, *problem, shape));
-    }
-    vec_each (problem, *sizes)
-        for (int i = 0; i < kernel->sizes.len; i++)
-            hull[i] = MAX(hull[i], (*problem)[i]);
-    for (int id = 0; id < kernel->stages.len; id++) {
-        narrowed->stages[id] = facts->stages[id];
-        narrowed->stages[id].points = sizing_points(facts, id, hull);
-    }
-    return narrowed;
-}
-
 struct workload *workload_read(struct arena *arena, const struct facts *facts,
                                const struct agenda *agenda)
 {
@@ -258,7 +224,7 @@ void workload_solve(struct arena *arena, struct workload *workload, int64_t prob
                           ? workload->sizes
                           : sizing_draw(arena, workload->facts, MIN(problems, MAX_DRAWN_SIZES),
                                         workload->agenda.seed);
-    struct interp *interp = interp_new(arena, narrow(arena, workload->facts, &cycle));
+    struct interp *interp = interp_new(arena, workload->facts, cycle.at, cycle.len);
 
     check_values(arena, count_values(kernel, &cycle, problems));
     workload->sizes = (size_list){0};

@@ -7,14 +7,15 @@
 struct interp;
 
 /*
- * Prepare to run the kernel of "facts", which must outlive the result. All memory is the arena's.
- * A kernel with too many points or elements to run exits with an error, so call this before
- * allocating any data.
+ * Prepare to run the kernel of "facts", which must outlive the result, at any of "count" choices
+ * of "sizes". All memory is the arena's. Too many points or elements exit with an error, so call
+ * this before allocating any data.
  */
-struct interp *interp_new(struct arena *arena, const struct facts *facts);
+struct interp *interp_new(struct arena *arena, const struct facts *facts,
+                          const int64_t *const *sizes, int count);
 
 /*
- * Run one problem. "sizes" holds a value for each of kernel->sizes, which kernel_accepts, or is
+ * Run one problem. "sizes" is one of those choices: legal values for all of kernel->sizes, or
  * NULL for the maxima. "data" is indexed by array->id: row-major in that problem's shape, densely
  * packed, the low 64 bits of each value. Inputs are read and must be within their types; outputs
  * are written in full. The entries for locals and tables are ignored.

@@ -313,7 +313,7 @@ static void add_writer(struct sweep *sweep, const struct compiler *compiler,
 }
 
 struct sweep *sweep_new(struct machine *machine, const struct facts *facts,
-                        const struct stage *stage)
+                        const struct stage *stage, int64_t points)
 {
     struct sweep *sweep = arena_make(machine->arena, struct sweep);
     struct compiler compiler = {machine, stage, link_var, sweep};
@@ -324,8 +324,7 @@ struct sweep *sweep_new(struct machine *machine, const struct facts *facts,
     sweep->variables = arena_array(machine->arena, struct variable, (size_t)stage->vars.len);
     for (int i = 0; i < stage->vars.len; i++) {
         sweep->variables[i].type = stage->vars.at[i]->type;
-        sweep->variables[i].window =
-            window_plan(sweep->order.window[i], facts->stages[stage->id].points);
+        sweep->variables[i].window = window_plan(sweep->order.window[i], points);
     }
     for (int plain = 0; plain < 2; plain++)
         vec_each (equation, stage->equations)

@@ -7,8 +7,9 @@
 
 struct sweep;
 
+/* "points" is the most that the domain has in any problem. */
 struct sweep *sweep_new(struct machine *machine, const struct facts *facts,
-                        const struct stage *stage);
+                        const struct stage *stage, int64_t points);
 
 /* Return the memory that running it will take, in bytes. */
 wide sweep_bytes(const struct sweep *sweep);

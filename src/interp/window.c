@@ -35,7 +35,7 @@ struct cell *window_probe(const struct window *window, int64_t position)
     }
 }
 
-/* Smaller run-time sizes can mean more points than were planned for, so a table may grow. */
+/* The points that were planned for are an estimate if isl gave up counting, so a table may grow. */
 void window_insert(struct arena *arena, struct window *window, struct cell cell)
 {
     struct window old = *window;

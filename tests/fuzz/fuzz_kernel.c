@@ -80,7 +80,7 @@ static void run(struct arena *arena, const struct facts *facts)
         for (int64_t i = 0; i < array->count; i++)
             data[array->id][i] = (int64_t)(i % 3 ? array->range.lo : array->range.hi);
     }
-    interp_run(interp_new(arena, facts), NULL, data);
+    interp_run(interp_new(arena, facts, (const int64_t *[]){NULL}, 1), NULL, data);
 }
 
 static void compile(const uint8_t *data, size_t size)

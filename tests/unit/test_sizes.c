@@ -43,7 +43,6 @@ static void runs_every_size(void **state)
 {
     struct arena *arena = arena_new();
     struct facts *facts = load(arena, sliding_sum);
-    struct interp *interp = interp_new(arena, facts);
     int64_t x[9] = {5, -3, 127, 0, -128, 9, 1, 2, 77}, y[9], shape[1];
 
     (void)state;
@@ -57,6 +56,9 @@ static void runs_every_size(void **state)
 
             assert_int_equal(accepted, k >= 1 && k <= 4 && n >= k && n <= 9);
             if (accepted) {
+                struct interp *interp = interp_new(arena, facts, (const int64_t *[]){sizes}, 1);
+
+                assert_int_equal(facts_points(facts, 0, sizes), (n - k + 1) * k);
                 interp_run(interp, sizes, (int64_t *[]){x, y});
                 check_sums(x, y, n, k);
             }
