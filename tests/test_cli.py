@@ -33,6 +33,7 @@ def test_version_and_overview():
     assert re.fullmatch(r"systole \d+\.\d+\.\d+\n", systole("--version").stdout)
     overview = systole("--help").stdout
     assert all(f"\n  {command} " in overview for command in COMMANDS)
+    assert systole("help", "--help").stdout == overview
 
 
 @pytest.mark.parametrize("command", COMMANDS)
@@ -68,6 +69,7 @@ BAD_USAGE = [
     (["run", GEMM, "--in", "C=c.csv"], "gemm has no input 'C'; it has A, B"),
     (["run", GEMM, "--in", "A=a", "--in", "A=b"], "--in names A twice"),
     (["run", GEMM, "--out", "A=a", "--out", "C=a"], "--out names the file a twice"),
+    (["run", GEMM, "--out", "A=a", "--out", "C=./a"], "--out names the file ./a twice"),
     (["run", GEMM, "--out", "C=-", "--json"], "cannot share standard output"),
     (["emit", *SMALL], "emit needs -o"),
     (["synth", *SMALL], "synth needs --target"),
@@ -127,6 +129,15 @@ def test_a_failing_tool_shows_its_output(tmp_path):
     env = {"PATH": f"{tmp_path}:{os.environ['PATH']}", "TMPDIR": str(tmp_path)}
     assert "out of order" in systole("sim", *SMALL, "--sim", "icarus", env=env, status=3).stderr
     assert list(tmp_path.iterdir()) == [tool]
+
+
+def test_a_replaced_file_keeps_its_permissions_and_its_link(tmp_path):
+    private, link = tmp_path / "private.csv", tmp_path / "link.csv"
+    private.touch(0o600)
+    link.symlink_to(private)
+    systole("run", GEMM, "--out", f"C={link}")
+    assert link.is_symlink() and private.read_text() == systole("run", GEMM).stdout
+    assert private.stat().st_mode & 0o777 == 0o600
 
 
 def test_emit_describes_its_folder(tmp_path):

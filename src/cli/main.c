@@ -86,7 +86,7 @@ int main(int argc, char **argv)
         puts("systole " SYSTOLE_VERSION);
     else if (!asks_for_help(argv[1]))
         run_command(arena, find_command(arena, argv[1]), argv + 2);
-    else if (argv[2])
+    else if (argv[2] && !asks_for_help(argv[2]))
         print_help(arena, find_command(arena, argv[2]));
     else
         print_overview();

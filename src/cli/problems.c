@@ -3,6 +3,7 @@
 #include "cli/agenda.h"
 #include "cli/load.h"
 #include "data/format.h"
+#include "files/file.h"
 #include "files/staging.h"
 
 #include <inttypes.h>
@@ -30,6 +31,12 @@ bool problems_use_stdout(const struct request *request)
     return false;
 }
 
+static bool same_file(struct arena *arena, const struct setting *a, const struct setting *b)
+{
+    return !is_stdout(a) &&
+           strcmp(path_resolve(arena, a->value), path_resolve(arena, b->value)) == 0;
+}
+
 static void check_outputs(const struct request *request, const struct kernel *kernel)
 {
     if (request->json && problems_use_stdout(request))
@@ -40,7 +47,7 @@ static void check_outputs(const struct request *request, const struct kernel *ke
             continue;
         staging_check(request->arena, output->value);
         for (const struct setting *other = request->outputs.at; other < output; other++)
-            if (strcmp(other->value, output->value) == 0)
+            if (same_file(request->arena, other, output))
                 request_fail(request, "--out names the file %s twice", output->value);
     }
 }

@@ -4,6 +4,8 @@
 
 #include <errno.h>
 #include <libgen.h>
+#include <limits.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 #include <sys/stat.h>
@@ -97,6 +99,17 @@ const char *path_join(struct arena *arena, const char *folder, const char *name)
 const char *path_folder(struct arena *arena, const char *path)
 {
     return arena_printf(arena, "%s", dirname(arena_printf(arena, "%s", path)));
+}
+
+const char *path_resolve(struct arena *arena, const char *path)
+{
+    char target[PATH_MAX];
+
+    if (realpath(path, target))
+        return arena_printf(arena, "%s", target);
+    if (realpath(path_folder(arena, path), target))
+        return path_join(arena, target, path_name(path));
+    return path;
 }
 
 const char *path_name(const char *path)

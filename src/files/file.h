@@ -21,6 +21,9 @@ const char *path_join(struct arena *arena, const char *folder, const char *name)
 const char *path_folder(struct arena *arena, const char *path);
 const char *path_name(const char *path);
 
+/* Return "path" from the root and without links, if the file or its folder exists. */
+const char *path_resolve(struct arena *arena, const char *path);
+
 /* Does "path" end in "extension", such as ".npy", in either case? */
 bool path_has_extension(const char *path, const char *extension);
 

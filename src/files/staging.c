@@ -4,8 +4,6 @@
 #include "files/scratch.h"
 
 #include <errno.h>
-#include <limits.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -49,18 +47,22 @@ FILE *staging_open(struct staging *staging, const char *path)
     struct arena *arena = staging->arena;
     struct staged_file file = {.path = path};
     struct stat status;
-    char target[PATH_MAX];
 
     close_last(staging);
     staging_check(arena, path);
-    if (stat(path, &status) != 0 || S_ISREG(status.st_mode)) {
-        if (realpath(path, target))
-            file.path = arena_printf(arena, "%s", target);
+
+    bool exists = stat(path, &status) == 0;
+
+    if (!exists || S_ISREG(status.st_mode)) {
+        file.path = exists ? path_resolve(arena, path) : path;
         file.scratch = scratch_new(arena, path_folder(arena, file.path));
     }
     file.stream = fopen(draft_path(arena, &file), "wb");
     if (!file.stream)
         fail_to_write(path, errno);
+    /* Some file systems have no permissions to keep, so a failure here is not an error. */
+    if (exists && file.scratch)
+        fchmod(fileno(file.stream), status.st_mode & (S_IRWXU | S_IRWXG | S_IRWXO));
     vec_push(arena, staging->files, file);
     return file.stream;
 }

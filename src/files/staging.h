@@ -24,7 +24,7 @@ void staging_check(struct arena *arena, const char *path);
 /* Return a stream for what "path" is to hold. It stays open until the next call. */
 FILE *staging_open(struct staging *staging, const char *path);
 
-/* Put every file in its place. */
+/* Put every file in its place, with the permissions of the one that it replaces. */
 void staging_commit(struct staging *staging);
 
 #endif
