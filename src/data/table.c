@@ -13,6 +13,12 @@ struct slice {
     const char *at, *end;
 };
 
+/* 3.000 is three if a program printed it, but three thousand in much of Europe. */
+struct points {
+    struct slice doubtful; /* the first such cell that is not between commas */
+    bool is_omitted;       /* some cell has no point */
+};
+
 static bool is_blank(char byte)
 {
     return byte == ' ' || byte == '\t';
@@ -140,6 +146,27 @@ static void read_field(struct reading *reading, struct slice field)
         diag_error(span, "%.*s %s", shown, field.at, reading_range_text(reading));
 }
 
+static bool looks_grouped(struct slice field)
+{
+    const char *digits = field.at + is_among(*field.at, "+-"), *point = find(field, ".");
+
+    return *digits != '0' && point > digits && point - digits <= 3 && field.end - point == 4 &&
+           strncmp(point, ".000", 4) == 0;
+}
+
+/* Refuse such a cell in a file that writes other integers without a point. */
+static void check_point(const struct reading *reading, struct points *points, struct slice field,
+                        const char *parts)
+{
+    points->is_omitted |= find(field, ".") == field.end;
+    if (!points->doubtful.at && *parts != ',' && looks_grouped(field))
+        points->doubtful = field;
+    if (points->doubtful.at && points->is_omitted)
+        diag_error(reading_span(reading, points->doubtful.at, points->doubtful.end),
+                   "this point may mark decimals or thousands\nnote: other cells have none; write "
+                   "plain digits, as in 3 or 3000");
+}
+
 /* Among problems that differ in shape, a line holds a value, a row, a problem or everything. */
 static void check_ragged_row(struct reading *reading, struct slice line, const struct array *shape,
                              int64_t length)
@@ -151,14 +178,18 @@ static void check_ragged_row(struct reading *reading, struct slice line, const s
                    reading->problem, array_shape_text(reading->arena, shape));
 }
 
-static void read_row(struct reading *reading, struct slice line)
+static void read_row(struct reading *reading, struct points *points, struct slice line)
 {
     const char *parts = separators(line);
     struct array shape = reading->ragged ? reading_shape(reading) : *reading->array;
     int64_t length = 0;
 
-    for (struct slice rest = line; rest.at < rest.end; length++)
-        read_field(reading, take_field(&rest, parts));
+    for (struct slice rest = line; rest.at < rest.end; length++) {
+        struct slice field = take_field(&rest, parts);
+
+        read_field(reading, field);
+        check_point(reading, points, field, parts);
+    }
     if (reading->shape[0]++ == 0)
         reading->shape[1] = length;
     if (reading->ragged)
@@ -171,12 +202,14 @@ static void read_row(struct reading *reading, struct slice line)
 
 void table_read(struct reading *reading)
 {
+    struct points points = {0};
+
     for (const char *at = reading_text_start(reading); *at; at += strspn(at, "\r\n")) {
         const char *end = at + strcspn(at, "\r\n");
         struct slice line = content((struct slice){at, end});
 
         if (line.at < line.end && (reading->values.len > 0 || !is_heading(line)))
-            read_row(reading, line);
+            read_row(reading, &points, line);
         at = end;
     }
     reading->rank = reading->shape[0] > 1 && reading->shape[1] > 1 ? 2 : 0;
