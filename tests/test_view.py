@@ -67,6 +67,15 @@ def test_every_kernel_has_a_diagram(path, tmp_path):
     assert ElementTree.fromstring(text).tag == f"{SVG}svg" and not re.search(r"\b(nan|inf)\b", text)
 
 
+@pytest.mark.parametrize("name", ["a.svg", "a.html"])
+def test_stages_that_were_split_apart_draw_their_own_links(name, tmp_path):
+    options = ["--array", "Y_down=3x2", "--array", "Y=4"]
+    text = view(tmp_path / name, kernel("distance"), *options).read_text()
+    first, second = (set(re.findall(r' id="(.*?)"', part)) for part in text.split("<defs>")[1:])
+    assert not first & second
+    assert set(re.findall(r'href="#(.*?)"', text.split("<defs>")[2])) <= second
+
+
 def test_page_is_self_contained_and_small(tmp_path):
     small = view(tmp_path / "a.html", *sized("gemm", 16), "--array", "8x8").read_text()
     large = view(tmp_path / "b.html", *sized("gemm", 4096), "--array", "8x8").read_text()

@@ -48,19 +48,21 @@ static const char *escaped(struct arena *arena, const char *bytes, size_t count)
     return text.at;
 }
 
-static const char *prefix_of(struct arena *arena, const struct scene *scene)
+/* Stages that were split apart share a stage->id, so ids in the file go by the scene's number. */
+static const char *prefix_of(struct arena *arena, int number)
 {
-    return arena_printf(arena, "stage%d", scene->mapping->recurrence->stage->id);
+    return arena_printf(arena, "stage%d", number);
 }
 
 const char *view_diagram(struct arena *arena, const struct scene *scenes, int count)
 {
     VEC(struct drawing) drawings = {0};
 
-    for (const struct scene *scene = scenes; scene < scenes + count; scene++) {
+    for (int k = 0; k < count; k++) {
+        const struct scene *scene = &scenes[k];
         struct sheet sheet = sheet_new(arena, scene);
 
-        vec_push(arena, drawings, drawing_of_array(arena, scene, &sheet, prefix_of(arena, scene)));
+        vec_push(arena, drawings, drawing_of_array(arena, scene, &sheet, prefix_of(arena, k)));
         vec_push(arena, drawings, drawing_of_caption(arena, scene));
         vec_push(arena, drawings, drawing_of_key(arena, scene));
     }
@@ -96,11 +98,11 @@ static const char *facts_of(struct arena *arena, const struct scene *scene)
     return facts.at;
 }
 
-static const char *section_of(struct arena *arena, const struct scene *scene)
+static const char *section_of(struct arena *arena, const struct scene *scene, int number)
 {
     const struct stage *stage = scene->mapping->recurrence->stage;
     struct sheet sheet = sheet_new(arena, scene);
-    struct drawing array = drawing_of_array(arena, scene, &sheet, prefix_of(arena, scene));
+    struct drawing array = drawing_of_array(arena, scene, &sheet, prefix_of(arena, number));
     struct drawing key = drawing_of_key(arena, scene);
     const char *model = model_json(arena, scene, &sheet);
     const struct blank blanks[] = {
@@ -122,7 +124,7 @@ const char *view_page(struct arena *arena, const struct kernel *kernel, const st
     struct text sections = text_new(arena), params = text_new(arena);
 
     for (int k = 0; k < count; k++)
-        text_printf(&sections, "%s", section_of(arena, &scenes[k]));
+        text_printf(&sections, "%s", section_of(arena, &scenes[k], k));
     vec_each (param, kernel->params)
         text_printf(&params, "%s%s = %s", params.len ? ", " : "", param->name,
                     wide_text(arena, param->value));
