@@ -20,6 +20,12 @@ def rows_of(*options):
     return systole_json("map", *options)["stages"][0]["mappings"]
 
 
+def command_of(folder, design):
+    """Return the arguments that the top module's header says it was made with."""
+    header = (folder / design["sources"][0]).read_text()
+    return shlex.split(re.search(r"systole (emit .*)", header.replace("\\\n//", ""))[1])
+
+
 def test_table_has_the_rows_of_the_json():
     title, heading, *lines = systole("map", GEMM, "--array", "2x3").stdout.splitlines()
     names = re.split(r"  +", heading.strip())
@@ -149,14 +155,36 @@ def test_header_gives_a_command_that_makes_the_same_ports(tmp_path, name, option
 
     write_kernel(tmp_path, kernel(name).read_text(), f"{name}.ure")
     first = emit(kernel(name), tmp_path / "first", *options.split())
-    header = (tmp_path / "first" / "rtl" / f"{first['top']}.v").read_text()
-    words = shlex.split(re.search(r"systole (emit .*)", header.replace("\\\n//", ""))[1])
+    words = command_of(tmp_path / "first", first)
     again = systole_json(*words, cwd=tmp_path)
     folder = tmp_path / words[words.index("-o") + 1]
     assert ports(folder, first["top"]) == ports(tmp_path / "first", first["top"])
     assert again["params"] == first["params"]
     assert words.count("--lanes") == len(first["streams"])
     assert [s["space"] for s in again["stages"]] == [s["space"] for s in first["stages"]]
+
+
+BAND = """kernel band
+input A[32, 4] : i8
+input x[35] : i8
+output y[32] : i24
+system i in 0..31, j in i..i+3 {
+  var s : i24
+  s[i,j] = 0 when j < i
+  s[i,j] = s[i,j-1] + A[i,j-i] * x[j]
+  y[i] = s[i,j] when j == i + 3
+}
+"""
+
+
+@pytest.mark.parametrize("array", ["4", "3x2"])
+def test_header_remakes_a_running_sum_on_a_slanted_space(tmp_path, array):
+    first = emit(write_kernel(tmp_path, BAND, "band.ure"), tmp_path / "first", "--array", array)
+    assert [1, -1] in first["stages"][0]["space"]
+    again = systole_json(*command_of(tmp_path / "first", first), cwd=tmp_path)
+    assert again["sources"] == first["sources"]
+    for source in first["sources"]:
+        assert (tmp_path / "band" / source).read_text() == (tmp_path / "first" / source).read_text()
 
 
 @pytest.mark.parametrize(

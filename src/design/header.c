@@ -39,13 +39,26 @@ static void add_option(struct text *text, const char *option, const char *name, 
                 words);
 }
 
+/* Whether a --space that spells out the one that the search chose would lead to the same design. */
+static bool can_pin(const struct stage_wishes *own, const struct mapping *mapping)
+{
+    const struct recurrence *recurrence = mapping->recurrence;
+    bool has_running_sums = recurrence->totals.len && !recurrence->stage->is_formula;
+    struct row space[2];
+
+    for (int a = 0, sign; a < mapping->axis_count; a++)
+        space[a] = mapping_space_row(mapping, a, &sign);
+    return !own->row && mapping->axis_count == own->request.axis_count &&
+           (!has_running_sums || wishes_reading(space, mapping->axis_count) == READ_SUMS);
+}
+
 static void add_stage(struct text *text, const char *name, const struct stage_wishes *own,
                       const struct mapping *mapping)
 {
     add_option(text, "--array", name, own->array);
     if (own->space)
         add_option(text, "--space", name, own->space);
-    else if (mapping && !own->row && mapping->axis_count == own->request.axis_count)
+    else if (mapping && can_pin(own, mapping))
         add_option(text, "--space", name, mapping_describe(text->arena, mapping).space);
     if (own->time)
         add_option(text, "--time", name, own->time);

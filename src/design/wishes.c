@@ -99,20 +99,25 @@ static const char *stage_setting(const struct kernel *kernel, const struct stage
     return own ? own : parents ? parents : common;
 }
 
-/* Return whether a pinned row mixes indices, which needs a system's sums as they are written. */
-static bool read_space(const struct kernel *kernel, const struct stage *stage,
+enum reading wishes_reading(const struct row *space, int axis_count)
+{
+    int entries = 0;
+
+    for (int a = 0; a < axis_count; a++)
+        for (int k = 0; k < MAX_INDICES; k++)
+            entries += space[a].at[k] != 0;
+    return entries > axis_count ? READ_HANDED : READ_SUMS;
+}
+
+static void read_space(const struct kernel *kernel, const struct stage *stage,
                        struct stage_wishes *own)
 {
     struct request *request = &own->request;
-    int entries = 0;
 
     request->pinned_count = rows_parse(kernel, stage, "--space", own->space, request->pinned);
     if (request->pinned_count != request->axis_count)
         diag_fail(EXIT_BAD_USAGE, "--space '%s' needs one form for each axis of --array %s",
                   own->space, own->array);
-    for (int k = 0; k < request->pinned_count * MAX_INDICES; k++)
-        entries += request->pinned[k / MAX_INDICES].at[k % MAX_INDICES] != 0;
-    return entries > request->pinned_count;
 }
 
 static void read_textbook(const struct kernel *kernel, const struct stage *stage,
@@ -152,7 +157,9 @@ void wishes_read_stage(const struct choices *choices, const struct kernel *kerne
         own->request.axis_count = own->array[0] == 'p' ? 2 : 1;
     else
         read_array(&own->request, own->array);
-    own->reading = own->space && read_space(kernel, stage, own) ? READ_HANDED : READ_SUMS;
+    if (own->space)
+        read_space(kernel, stage, own);
+    own->reading = wishes_reading(own->request.pinned, own->request.pinned_count);
     if (own->unpartitioned) {
         own->reading = READ_LITERALLY;
         read_textbook(kernel, stage, own);

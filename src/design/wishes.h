@@ -36,6 +36,9 @@ struct wishes wishes_read(struct arena *arena, const struct kernel *kernel,
 void wishes_read_stage(const struct choices *choices, const struct kernel *kernel,
                        const struct stage *stage, struct stage_wishes *own);
 
+/* Return how a fixed array reads a system: a --space that mixes indices keeps sums as written. */
+enum reading wishes_reading(const struct row *space, int axis_count);
+
 bool wishes_dump(const struct wishes *wishes, const char *pass);
 
 #endif
