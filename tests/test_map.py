@@ -280,3 +280,17 @@ def test_max_dsps_takes_the_fastest_array_within_them(tmp_path):
     assert systole_json("emit", kernel("gemm"), "--max-dsps", 40, "-o", tmp_path)["pes"] == 32
     error = systole("map", kernel("idct8x8"), "--max-dsps", 3, status=1).stderr
     assert "no array fits in 3 DSP blocks" in error
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "spaces"),
+    [
+        ("gemm", "--space i --space i,j", ["i, j"]),
+        ("dct8x8", "--array T=2x2 --space T=y,u --space Y=u", ["y, u", "u"]),
+        ("dct8x8", "--array T=4 --space T=u --space Y=v,u", ["u", "v, u"]),
+        ("distance", "--array Y_down=2 --space Y_down=x --space Y=y,x", ["x", "y, x"]),
+    ],
+)
+def test_max_dsps_follows_the_space_of_the_stages_that_it_sizes(name, options, spaces):
+    stages = systole_json("map", kernel(name), "--max-dsps", 16, *options.split())["stages"]
+    assert [stage["mappings"][0]["allocation"] for stage in stages] == spaces

@@ -3,8 +3,6 @@
 
 #include "plan/usage.h"
 
-#include <string.h>
-
 struct trial {
     struct choices choices;
     int64_t interval, dsps;
@@ -81,14 +79,14 @@ const struct choices *choices_within_budget(struct arena *arena, const struct fa
     int64_t most = MIN(choices->max_dsps, MAX_PES);
     sides all = useful_sides(arena, facts->kernel, (int)MIN(most, MAX_SIDE));
     struct trial *best = arena_make(arena, struct trial);
-    const char *space = choices->space.len ? choices->space.at[0].value : NULL;
+    int axes = wishes_open_axes(arena, facts->kernel, choices);
 
     for (int row = 0; row < all.len; row++) {
-        int lo = space ? 0 : row, hi = all.len - 1, rows = all.at[row];
+        int lo = axes ? 0 : row, hi = all.len - 1, rows = all.at[row];
 
         while (hi >= lo && (int64_t)rows * all.at[hi] > most)
             hi--;
-        if (space && (strchr(space, ',') != NULL) == (rows == 1))
+        if (axes && axes != (rows == 1 ? 1 : 2))
             continue;
         for (int column = hi; lo <= hi; column = lo + (hi - lo) / 2) {
             struct trial trial = try_shape(arena, facts, choices, rows, all.at[column]);

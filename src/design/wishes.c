@@ -99,6 +99,11 @@ static const char *stage_setting(const struct kernel *kernel, const struct stage
     return own ? own : parents ? parents : common;
 }
 
+static int axes_of(const char *space)
+{
+    return strchr(space, ',') ? 2 : 1;
+}
+
 enum reading wishes_reading(const struct row *space, int axis_count)
 {
     int entries = 0;
@@ -148,7 +153,7 @@ void wishes_read_stage(const struct choices *choices, const struct kernel *kerne
     own->time = stage_setting(kernel, stage, "--time", &choices->time, false);
     own->links = stage_setting(kernel, stage, "--links", &choices->links, true);
     if (!own->array && own->space && own->time)
-        own->array = strchr(own->space, ',') ? "planar" : "linear";
+        own->array = axes_of(own->space) == 2 ? "planar" : "linear";
     if (!own->array)
         diag_fail(EXIT_BAD_USAGE, "stage %s has no array\nnote: add --array 4x4, or --array %s=4",
                   stage->name, stage->name);
@@ -169,6 +174,31 @@ void wishes_read_stage(const struct choices *choices, const struct kernel *kerne
     }
     if (row)
         own->row = whole_number("--mapping", row, INT16_MAX);
+}
+
+static const char *open_space(const struct choices *choices, const struct kernel *kernel,
+                              const struct stage *stage)
+{
+    if (stage_setting(kernel, stage, "--array", &choices->array, true))
+        return NULL;
+    return stage_setting(kernel, stage, "--space", &choices->space, false);
+}
+
+int wishes_open_axes(struct arena *arena, const struct kernel *kernel,
+                     const struct choices *choices)
+{
+    vec_each (stage, kernel->stages) {
+        const char *space = open_space(choices, kernel, *stage);
+        struct stage part = **stage;
+
+        for (int k = 0; k < part.vars.len && !space; k++) {
+            part.name = arena_printf(arena, "%s_%s", (*stage)->name, part.vars.at[k]->name);
+            space = open_space(choices, kernel, &part);
+        }
+        if (space)
+            return axes_of(space);
+    }
+    return 0;
 }
 
 /* Return whether "setting" applies to "array"; exit if it applies to no stream at all. */

@@ -36,6 +36,11 @@ struct wishes wishes_read(struct arena *arena, const struct kernel *kernel,
 void wishes_read_stage(const struct choices *choices, const struct kernel *kernel,
                        const struct stage *stage, struct stage_wishes *own);
 
+/* Return how many axes --space asks of the stages that have no --array; 0 if it leaves that open.
+ */
+int wishes_open_axes(struct arena *arena, const struct kernel *kernel,
+                     const struct choices *choices);
+
 /* Return how a fixed array reads a system: a --space that mixes indices keeps sums as written. */
 enum reading wishes_reading(const struct row *space, int axis_count);
 
