@@ -12,6 +12,7 @@ struct cut {
     struct range box[MAX_INDICES];
     struct variable **copies;  /* by variable->id: its twin in the second stage */
     const struct array **kept; /* by variable->id: the array that hands it on */
+    references references;     /* to the twins */
 };
 
 static bool can_schedule(struct arena *arena, const struct recurrence *whole, const bool *chosen)
@@ -106,13 +107,10 @@ static const struct array *kept_array(struct cut *cut, const struct variable *va
 static struct node *read_late(struct rewrite *rewrite, const struct node *read)
 {
     struct cut *cut = rewrite->context;
-    struct reference *reference = arena_make(cut->arena, struct reference);
-    struct node model = *read;
+    struct reference reference = *(const struct reference *)read->ref;
 
-    *reference = *(const struct reference *)read->ref;
-    reference->variable = cut->copies[reference->variable->id];
-    model.ref = reference;
-    return node_make(rewrite->graph, model);
+    reference.variable = cut->copies[reference.variable->id];
+    return reference_read(rewrite->graph, &cut->references, reference, read->range);
 }
 
 static struct node *in_second_stage(struct rewrite *rewrite, struct node *node)
@@ -157,12 +155,8 @@ static struct recurrence *divide(struct cut *cut)
     cut->first = empty_copy(cut);
     cut->copies = arena_array(cut->arena, struct variable *, whole->stage->vars.len);
     cut->kept = arena_array(cut->arena, const struct array *, whole->stage->vars.len);
-    for (int k = 0; k < whole->index_count; k++) {
-        struct row index = {0};
-
-        index.at[k] = 1;
-        cut->box[k] = set_bounds(whole->domain, set_row(whole->domain, index.at));
-    }
+    for (int k = 0; k < whole->index_count; k++)
+        cut->box[k] = set_index_bounds(whole->domain, k);
     vec_each (variable, whole->variables)
         *(cut->copies[(*variable)->id] = arena_make(cut->arena, struct variable)) = **variable;
     vec_each (variable, whole->variables)

@@ -48,15 +48,6 @@ void idiom_find_handed(struct translator *t)
     }
 }
 
-/* Return the points that share their unreduced indices with one of "set". */
-static __isl_give isl_set *spread(__isl_take isl_set *set, unsigned reduced)
-{
-    for (int k = 0; k < MAX_INDICES; k++)
-        if (reduced >> k & 1)
-            set = isl_set_eliminate(set, isl_dim_set, (unsigned)k, 1);
-    return set;
-}
-
 /*
  * Zeros into a multiplier keep it next to its adder, in one DSP block. Each operand that comes
  * from a buffer is masked, since 0 times the X of an unwritten word is X.
@@ -88,7 +79,8 @@ struct node *idiom_add_total(struct translator *t, struct recurrence *recurrence
 
     vec_each (result, recurrence->results)
         written = isl_set_union(written, isl_set_copy(result->points));
-    written = isl_set_gist(isl_set_copy(recurrence->domain), spread(written, recurrence->reduced));
+    written =
+        isl_set_gist(isl_set_copy(recurrence->domain), set_spread(written, recurrence->reduced));
     if (reduction == REDUCE_ANY || reduction == REDUCE_ALL)
         term = node_truth(t->graph, term);
     total.term = masked(t->graph, reduction, set_test(&t->here, written), term);
@@ -166,7 +158,7 @@ static bool fires_at_ends(const struct recurrence *recurrence, __isl_keep isl_se
     isl_set *ends = isl_set_subtract(isl_set_copy(recurrence->domain),
                                      set_moved(isl_set_copy(recurrence->domain), back));
     isl_set *reached =
-        isl_set_intersect(isl_set_copy(ends), spread(isl_set_copy(fires), unit_step(distance)));
+        isl_set_intersect(isl_set_copy(ends), set_spread(isl_set_copy(fires), unit_step(distance)));
     isl_map *lines = isl_map_project_out(isl_set_identity(isl_set_copy(reached)), isl_dim_out,
                                          (unsigned)__builtin_ctz(unit_step(distance)), 1);
     bool result = isl_set_is_subset(fires, ends) == isl_bool_true &&
@@ -235,7 +227,7 @@ void idiom_find_sums(struct translator *t, struct recurrence *recurrence)
     }
     recurrence->reduced = along;
     vec_each (result, recurrence->results)
-        result->points = spread(result->points, along);
+        result->points = set_spread(result->points, along);
     vec_each (result, recurrence->results)
         result->value = rewrite_node(&convert, result->value);
 }

@@ -21,6 +21,8 @@ struct reference {
     struct span span;
 };
 
+typedef VEC(struct reference *) references;
+
 struct dependence {
     const struct reference *from;
     const struct variable *to; /* NULL where only an output reads it */
@@ -94,6 +96,7 @@ enum reading {
 struct recurrences *recurrences_new(struct arena *arena, const struct facts *facts,
                                     const enum reading *readings);
 void recurrences_free(struct recurrences *recurrences);
+void recurrence_free(struct recurrence *recurrence);
 void recurrences_dump(struct arena *arena, const struct recurrences *recurrences, FILE *out);
 
 /* Fill in the variables, dependences and elements that the results and totals lead to. */
@@ -102,6 +105,13 @@ void recurrence_trace(struct recurrence *recurrence);
 /* Set read[id] for "reader" and for each variable that it depends on. */
 void recurrence_mark_read(const struct recurrence *recurrence, const struct variable *reader,
                           bool *read);
+
+/* Return the OP_VAR that reads "wanted". Equal references are one, which "known" keeps. */
+struct node *reference_read(struct graph *graph, references *known, struct reference wanted,
+                            struct range range);
+
+/* Return the OP_RESULT that takes "value" out of the PEs. */
+struct node *recurrence_drained(struct graph *graph, struct node *value, const char *name);
 
 /* Return a variable's "value" as an output sees it: an OP_RESULT, unless it needs no PE. */
 struct node *recurrence_result(struct graph *graph, struct node *value, const char *name);

@@ -166,6 +166,14 @@ __isl_give isl_set *set_moved(__isl_take isl_set *set, const int64_t *offset)
     return isl_set_preimage_multi_aff(set, back);
 }
 
+__isl_give isl_set *set_spread(__isl_take isl_set *set, unsigned indices)
+{
+    for (unsigned k = 0; k < MAX_INDICES; k++)
+        if (indices >> k & 1)
+            set = isl_set_eliminate(set, isl_dim_set, k, 1);
+    return set;
+}
+
 __isl_give isl_aff *set_row(__isl_keep isl_set *set, const int64_t *row)
 {
     isl_aff *aff = isl_aff_zero_on_domain(isl_local_space_from_space(isl_set_get_space(set)));
@@ -186,6 +194,14 @@ struct range set_bounds(__isl_keep isl_set *set, __isl_take isl_aff *function)
     }
     isl_aff_free(function);
     return range;
+}
+
+struct range set_index_bounds(__isl_keep isl_set *set, int index)
+{
+    int64_t row[MAX_INDICES] = {0};
+
+    row[index] = 1;
+    return set_bounds(set, set_row(set, row));
 }
 
 __isl_give isl_pw_aff *set_greatest(__isl_keep isl_set *set, const int64_t *row)

@@ -14,8 +14,7 @@ struct coordinates {
     struct node *const *sizes;
 };
 
-/* Return an OP_INDEX for each index: unbounded, as a mapping also runs points outside the domain.
- */
+/* Return an OP_INDEX for each index: unbounded, as a mapping also runs outside the domain. */
 struct node **index_nodes(struct graph *graph, const struct stage *stage);
 
 /* Return an OP_SIZE for each of the kernel's run-time sizes. */
@@ -32,11 +31,17 @@ bool set_is_empty(__isl_keep isl_set *set);
 /* Return "set" moved by "offset". */
 __isl_give isl_set *set_moved(__isl_take isl_set *set, const int64_t *offset);
 
+/* Return the points that differ from one of "set" only in "indices", which are bits. */
+__isl_give isl_set *set_spread(__isl_take isl_set *set, unsigned indices);
+
 /* Return row . z on the space of "set". */
 __isl_give isl_aff *set_row(__isl_keep isl_set *set, const int64_t *row);
 
 /* Return the least and greatest value of "function" on "set", over all sizes; 0 if it is empty. */
 struct range set_bounds(__isl_keep isl_set *set, __isl_take isl_aff *function);
+
+/* Likewise for index number "index". */
+struct range set_index_bounds(__isl_keep isl_set *set, int index);
 
 /* Return the greatest value of row . z on "set", as a function of the sizes. */
 __isl_give isl_pw_aff *set_greatest(__isl_keep isl_set *set, const int64_t *row);

@@ -11,7 +11,6 @@ struct translator translator_new(struct arena *arena, const struct recurrences *
                                  const struct stage *stage)
 {
     struct graph *graph = graph_new(arena);
-
     struct var_state *vars = arena_array(arena, struct var_state, stage->vars.len);
 
     for (int k = 0; k < stage->vars.len; k++)
@@ -115,28 +114,10 @@ struct node *translate_variable(struct translator *t, int id)
     return value;
 }
 
-static const struct reference *find_reference(struct translator *t, const struct expr *read,
-                                              const int64_t *distance)
-{
-    struct reference wanted = {.variable = &t->vars[read->var->id].variable, .span = read->span};
-
-    memcpy(wanted.distance, distance, (size_t)t->stage->index_count * sizeof *distance);
-    vec_each (known, t->references)
-        if ((*known)->variable == wanted.variable &&
-            memcmp((*known)->distance, wanted.distance, sizeof wanted.distance) == 0)
-            return *known;
-
-    struct reference *reference = arena_make(t->graph->arena, struct reference);
-
-    *reference = wanted;
-    vec_push(t->graph->arena, t->references, reference);
-    return reference;
-}
-
 static struct node *read_earlier(struct translator *t, const struct expr *read,
                                  const int64_t *distance)
 {
-    const struct var_state *var = &t->vars[read->var->id];
+    struct var_state *var = &t->vars[read->var->id];
     isl_set *outside = isl_set_subtract(isl_set_copy(t->facts->domain),
                                         set_moved(isl_set_copy(t->facts->domain), distance));
     bool always_outside = isl_set_is_equal(outside, t->facts->domain) == isl_bool_true;
@@ -145,13 +126,13 @@ static struct node *read_earlier(struct translator *t, const struct expr *read,
     if (always_outside)
         return boundary ? boundary : node_const(t->graph, 0);
 
-    struct node *inner =
-        var->handed ? translate_earlier(t, var->handed, distance)
-                    : node_make(t->graph, (struct node){.op = OP_VAR,
-                                                        .range = type_range(read->var->type),
-                                                        .ref = find_reference(t, read, distance),
-                                                        .uses = USES_STATE,
-                                                        .name = read->var->name});
+    struct reference reference = {.variable = &var->variable, .span = read->span};
+
+    memcpy(reference.distance, distance, (size_t)t->stage->index_count * sizeof *distance);
+
+    struct node *inner = var->handed ? translate_earlier(t, var->handed, distance)
+                                     : reference_read(t->graph, &t->references, reference,
+                                                      type_range(read->var->type));
 
     return boundary ? node_if(t->graph, translate_inside(t, distance), inner, boundary) : inner;
 }

@@ -19,7 +19,7 @@ struct translator {
     struct graph *graph;
     struct coordinates here; /* the point being defined */
     struct var_state *vars;
-    VEC(struct reference *) references;
+    references references;
     struct node *total; /* stands for a formula's reduction */
     int cuts;           /* how many reads of an open variable have been dropped */
 };

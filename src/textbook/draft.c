@@ -57,31 +57,13 @@ struct row reference_distance(const struct reference *reference)
     return distance;
 }
 
-static const struct reference *find_reference(struct draft *draft, struct variable *variable,
-                                              const struct row *distance)
-{
-    vec_each (known, draft->references)
-        if ((*known)->variable == variable &&
-            memcmp((*known)->distance, distance->at, sizeof distance->at) == 0)
-            return *known;
-
-    struct reference *reference = arena_make(draft->here.graph->arena, struct reference);
-
-    *reference = (struct reference){variable, .span = draft->stage->vars.at[variable->id]->span};
-    memcpy(reference->distance, distance->at, sizeof distance->at);
-    vec_push(draft->here.graph->arena, draft->references, reference);
-    return reference;
-}
-
 struct node *draft_read(struct draft *draft, struct variable *variable, const struct row *distance,
                         struct range range)
 {
-    return node_make(draft->here.graph,
-                     (struct node){.op = OP_VAR,
-                                   .range = range,
-                                   .ref = find_reference(draft, variable, distance),
-                                   .uses = USES_STATE,
-                                   .name = variable->name});
+    struct reference reference = {variable, .span = draft->stage->vars.at[variable->id]->span};
+
+    memcpy(reference.distance, distance->at, sizeof distance->at);
+    return reference_read(draft->here.graph, &draft->references, reference, range);
 }
 
 struct node *draft_test(const struct draft *draft, __isl_take isl_set *set,
@@ -92,12 +74,7 @@ struct node *draft_test(const struct draft *draft, __isl_take isl_set *set,
 
 struct node *draft_result(const struct draft *draft, struct node *value)
 {
-    return node_make(draft->here.graph, (struct node){.op = OP_RESULT,
-                                                      .range = value->range,
-                                                      .arg_count = 1,
-                                                      .args = &value,
-                                                      .uses = USES_STATE,
-                                                      .name = value->name});
+    return recurrence_drained(draft->here.graph, value, value->name);
 }
 
 struct recurrence *draft_finish(const struct draft *draft)

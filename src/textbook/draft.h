@@ -9,7 +9,7 @@ struct draft {
     struct stage *stage;           /* a copy, which lists the new variables too */
     struct coordinates here;
     VEC(struct variable *) variables; /* by id; their values are the caller's to fill in */
-    VEC(struct reference *) references;
+    references references;
 };
 
 /* Start a copy of "model", in the same graph, whose PEs run "points". "all" comes to own it. */

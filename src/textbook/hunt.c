@@ -97,7 +97,7 @@ static int64_t longest_step(const struct hunt *hunt, int k)
         if (other != k)
             steps = isl_set_fix_si(steps, isl_dim_set, (unsigned)other, 0);
 
-    wide longest = set_bounds(steps, set_row(steps, vector_unit(k).at)).hi;
+    wide longest = set_index_bounds(steps, k).hi;
 
     isl_set_free(steps);
     return hunt->survey->gauges.at[k].extent == 1 ? 0 : (int64_t)MAX(1, longest);

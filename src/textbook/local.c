@@ -2,14 +2,6 @@
 
 #include "textbook/draft.h"
 
-static __isl_give isl_set *without_reduced(__isl_take isl_set *set, unsigned reduced)
-{
-    for (unsigned k = 0; k < MAX_INDICES; k++)
-        if (reduced >> k & 1)
-            set = isl_set_eliminate(set, isl_dim_set, k, 1);
-    return set;
-}
-
 /* Whether the reduction has one index, and no gaps along it. */
 static bool is_unbroken(const struct recurrence *recurrence)
 {
@@ -32,12 +24,12 @@ static __isl_give isl_set *chained_points(const struct recurrence *recurrence)
 
     if (!recurrence->reduced || is_unbroken(recurrence))
         return isl_set_coalesce(points);
-    points = without_reduced(points, recurrence->reduced);
+    points = set_spread(points, recurrence->reduced);
     for (int k = 0; k < recurrence->index_count; k++) {
         if (!(recurrence->reduced >> k & 1))
             continue;
 
-        struct range range = set_bounds(recurrence->swept, set_row(points, vector_unit(k).at));
+        struct range range = set_index_bounds(recurrence->swept, k);
 
         points = isl_set_lower_bound_si(points, isl_dim_set, (unsigned)k, (int)range.lo);
         points = isl_set_upper_bound_si(points, isl_dim_set, (unsigned)k, (int)range.hi);
