@@ -58,7 +58,7 @@ static struct trial try_shape(struct arena *arena, const struct facts *facts,
     trial.interval = plan->timing.interval;
     trial.dsps = usage.dsps;
     trial.area = usage.luts + usage.flip_flops;
-    recurrences_free(selection.recurrences);
+    selection_free(&selection);
     arena_free(scratch);
     return trial;
 }

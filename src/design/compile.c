@@ -90,6 +90,6 @@ struct design *compile_design(struct arena *arena, const struct facts *facts,
     add_sources(arena, design, netlist);
     for (int k = 0; k < netlist->modules.len && wishes_dump(&selection.wishes, "netlist"); k++)
         fputs(design->sources.at[k].text, stderr);
-    recurrences_free(selection.recurrences);
+    selection_free(&selection);
     return design;
 }

@@ -177,5 +177,5 @@ void compile_list_mappings(struct arena *arena, const struct facts *facts,
                     : "The nest lists each counter and its trip count, outermost first. Choose "
                       "with --mapping N.");
     json_decref(all);
-    recurrences_free(selection.recurrences);
+    selection_free(&selection);
 }

@@ -22,6 +22,6 @@ const char *picture_of(struct arena *arena, const struct facts *facts,
 
     for (int k = 0; k < count; k++)
         scene_free(&scenes[k]);
-    recurrences_free(selection.recurrences);
+    selection_free(&selection);
     return text;
 }

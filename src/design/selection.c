@@ -12,9 +12,9 @@ static void search_stage(struct arena *arena, struct selection *selection, int k
 
     request.fast_enough = fast_enough;
     request.may_shrink = may_shrink;
-    selection->lists[k] = own->unpartitioned ? textbook_search(arena, selection->recurrences,
-                                                               recurrence, &own->textbook)
-                                             : mappings_search(arena, recurrence, request);
+    selection->lists[k] =
+        own->unpartitioned ? textbook_search(arena, &selection->derived, recurrence, &own->textbook)
+                           : mappings_search(arena, recurrence, request);
 }
 
 static const struct mapping *choose(const struct selection *selection, int k)
@@ -87,4 +87,11 @@ struct plan *selection_plan(struct arena *arena, const struct selection *selecti
                                    wishes->held,      &wishes->fabric, wishes->choices->probe};
 
     return plan_new(arena, selection->recurrences, &request);
+}
+
+void selection_free(struct selection *selection)
+{
+    recurrences_free(selection->recurrences);
+    vec_each (copy, selection->derived)
+        recurrence_free(*copy);
 }

@@ -7,15 +7,16 @@
 struct selection {
     struct wishes wishes;
     struct recurrences *recurrences;
+    recurrence_list derived; /* the copies that unpartitioned mappings run */
     /* One for each of recurrences->stages: */
     struct stage_wishes *stages;
     mappings *lists;
     const struct mapping **chosen;
 };
 
-/* Free the result with recurrences_free(selection.recurrences). */
 struct selection selection_new(struct arena *arena, const struct facts *facts,
                                const struct choices *choices);
+void selection_free(struct selection *selection);
 
 struct plan *selection_plan(struct arena *arena, const struct selection *selection);
 

@@ -6,7 +6,7 @@
 struct cut {
     struct arena *arena;
     struct recurrences *all;
-    const struct recurrence *whole;
+    struct recurrence *whole;
     bool *early; /* by variable->id: it goes into the first stage */
     struct recurrence *first;
     struct range box[MAX_INDICES];
@@ -192,19 +192,19 @@ struct recurrences *recurrences_split(struct arena *arena, const struct recurren
     struct recurrences *split = arena_make(arena, struct recurrences);
 
     *split = *all;
-    split->stages.at = NULL;
-    split->stages.len = 0;
+    split->stages = (recurrence_list){0};
     vec_each (stage, all->stages) {
-        struct recurrence *rest = *stage;
-        struct cut cut = {.arena = arena, .all = split, .whole = rest};
+        struct cut cut = {.arena = arena, .all = split, .whole = *stage};
 
-        for (; runs_backwards(rest) && !mappings_exist(arena, rest) && choose_early(&cut);
-             cut.whole = rest) {
-            vec_push(arena, split->derived, rest);
-            rest = divide(&cut);
+        while (runs_backwards(cut.whole) && !mappings_exist(arena, cut.whole) &&
+               choose_early(&cut)) {
+            struct recurrence *second = divide(&cut);
+
             vec_push(arena, split->stages, cut.first);
+            recurrence_free(cut.whole);
+            cut.whole = second;
         }
-        vec_push(arena, split->stages, rest);
+        vec_push(arena, split->stages, cut.whole);
     }
     return split;
 }

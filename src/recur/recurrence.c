@@ -123,6 +123,4 @@ void recurrences_free(struct recurrences *recurrences)
 {
     vec_each (stage, recurrences->stages)
         recurrence_free(*stage);
-    vec_each (copy, recurrences->derived)
-        recurrence_free(*copy);
 }

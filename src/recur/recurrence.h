@@ -61,6 +61,8 @@ struct recurrence {
     nodes elements; /* every read of an array */
 };
 
+typedef VEC(struct recurrence *) recurrence_list;
+
 /* An array that is kept in buffers. OP_INDEX numbers its subscripts. */
 struct stored {
     const struct array *array;
@@ -73,10 +75,9 @@ typedef VEC(struct stored) stored_arrays;
 
 struct recurrences {
     const struct facts *facts;
-    VEC(struct recurrence *) stages;  /* those that an output depends on */
-    VEC(struct recurrence *) derived; /* transformed copies, which own their sets too */
-    struct node *required;            /* whether run-time sizes meet every `require` */
-    stored_arrays arrays;             /* by array->id */
+    recurrence_list stages; /* those that an output depends on */
+    struct node *required;  /* whether run-time sizes meet every `require` */
+    stored_arrays arrays;   /* by array->id */
 };
 
 bool array_is_stream(const struct array *array);

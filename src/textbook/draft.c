@@ -13,7 +13,7 @@ static struct variable *add_variable(struct draft *draft, struct var *var)
     return variable;
 }
 
-struct draft draft_new(struct recurrences *all, const struct recurrence *model,
+struct draft draft_new(recurrence_list *derived, const struct recurrence *model,
                        __isl_keep isl_set *points)
 {
     struct arena *arena = model->graph->arena;
@@ -37,7 +37,7 @@ struct draft draft_new(struct recurrences *all, const struct recurrence *model,
         copy.points = isl_set_copy(result->points);
         vec_push(arena, draft.recurrence->results, copy);
     }
-    vec_push(arena, all->derived, draft.recurrence);
+    vec_push(arena, *derived, draft.recurrence);
     return draft;
 }
 

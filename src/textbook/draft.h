@@ -12,8 +12,8 @@ struct draft {
     references references;
 };
 
-/* Start a copy of "model", in the same graph, whose PEs run "points". "all" comes to own it. */
-struct draft draft_new(struct recurrences *all, const struct recurrence *model,
+/* Start a copy of "model", in the same graph, whose PEs run "points". Add it to "derived". */
+struct draft draft_new(recurrence_list *derived, const struct recurrence *model,
                        __isl_keep isl_set *points);
 
 struct variable *draft_add_variable(struct draft *draft, const char *name);

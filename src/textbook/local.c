@@ -225,11 +225,11 @@ static void fire_at_ends(const struct localiser *localiser, struct result *resul
     result->fires = set_test(&localiser->draft.here, isl_set_copy(result->points));
 }
 
-const struct recurrence *locality_apply(const struct locality *locality, struct recurrences *all,
+const struct recurrence *locality_apply(const struct locality *locality, recurrence_list *derived,
                                         const struct row *time)
 {
     const struct recurrence *model = locality->recurrence;
-    struct localiser localiser = {locality, time, draft_new(all, model, locality->points),
+    struct localiser localiser = {locality, time, draft_new(derived, model, locality->points),
                                   .in_pe = {model->graph, localise, &localiser, {0}}};
     struct rewrite around = {model->graph, localise_result, &localiser, {0}};
 

@@ -27,8 +27,8 @@ void locality_free(struct locality *locality);
 /* Return the distance of "traffic" in the direction that it takes under "time". */
 struct row traffic_distance(const struct traffic *traffic, const struct row *time);
 
-/* Return the stage as recurrences with that traffic and no totals. "all" owns them. */
-const struct recurrence *locality_apply(const struct locality *locality, struct recurrences *all,
+/* Return the stage as recurrences with that traffic and no totals, added to "derived". */
+const struct recurrence *locality_apply(const struct locality *locality, recurrence_list *derived,
                                         const struct row *time);
 
 #endif

@@ -435,14 +435,14 @@ static const struct array *reroute(struct rim *rim, const struct departure *depa
     return NULL;
 }
 
-const struct array *rim_confine(struct recurrences *all, struct mapping *mapping)
+const struct array *rim_confine(recurrence_list *derived, struct mapping *mapping)
 {
     const struct recurrence *model = mapping->recurrence;
 
     if (mapping_pes(mapping) == 1)
         return NULL;
 
-    struct rim rim = {model->graph->arena, model, mapping, draft_new(all, model, model->swept),
+    struct rim rim = {model->graph->arena, model, mapping, draft_new(derived, model, model->swept),
                       .in_pe = {model->graph, from_belts, &rim, {0}}};
     struct departure *departures = arena_array(rim.arena, struct departure, model->results.len);
     uses reads = uses_find(model, model->swept);

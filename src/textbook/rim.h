@@ -10,8 +10,9 @@
 
 /*
  * Give "mapping", which meets their conditions, such a recurrence and a nest long enough for it.
- * Return NULL, or an array whose words no link can carry to or from an end.
+ * The recurrence is added to "derived". Return NULL, or an array whose words no link can carry to
+ * or from an end.
  */
-const struct array *rim_confine(struct recurrences *all, struct mapping *mapping);
+const struct array *rim_confine(recurrence_list *derived, struct mapping *mapping);
 
 #endif

@@ -10,7 +10,7 @@ enum { MAX_LISTED = 12, MAX_SIDE = 1024, MAX_BOX = 16384, MAX_DELAY = 1 << 26 };
 
 struct study {
     struct arena *arena;
-    struct recurrences *all;
+    recurrence_list *derived;
     const struct stage *stage;
     const struct textbook_request *request;
     struct locality locality;
@@ -190,12 +190,12 @@ static bool build(struct study *study, const struct candidate *candidate, struct
     const struct row *time = &candidate->map.time;
     const struct array *stranded = NULL;
 
-    *mapping = nest_mapping(&study->survey, locality_apply(&study->locality, study->all, time),
+    *mapping = nest_mapping(&study->survey, locality_apply(&study->locality, study->derived, time),
                             &candidate->allocation, &candidate->nest, time);
     if (!delays_fit(study, mapping))
         return false;
     if (study->referee.lee_kedem)
-        stranded = rim_confine(study->all, mapping);
+        stranded = rim_confine(study->derived, mapping);
     if (!study->stranded)
         study->stranded = stranded;
     return !stranded && mapping_weigh(mapping);
@@ -320,13 +320,13 @@ static struct coverage find_schedules(struct study *study)
     return (struct coverage){.complete = true};
 }
 
-mappings textbook_search(struct arena *arena, struct recurrences *all,
+mappings textbook_search(struct arena *arena, recurrence_list *derived,
                          const struct recurrence *recurrence,
                          const struct textbook_request *request)
 {
     check_request(recurrence, request);
 
-    struct study study = {arena, all, recurrence->stage, request,
+    struct study study = {arena, derived, recurrence->stage, request,
                           .locality = locality_new(recurrence)};
     bool is_one_pe = recurrence->index_count < 2 && !request->has_space;
 

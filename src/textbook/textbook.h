@@ -13,10 +13,10 @@ struct textbook_request {
 
 /*
  * Return mappings with an outline, best first; if there is none, say why and exit. A mapping's
- * recurrence may be a transformed copy of "recurrence", which recurrences_free frees if it is
- * added to all->derived.
+ * recurrence is a transformed copy of "recurrence". All such copies are added to "derived", for
+ * the caller to free.
  */
-mappings textbook_search(struct arena *arena, struct recurrences *all,
+mappings textbook_search(struct arena *arena, recurrence_list *derived,
                          const struct recurrence *recurrence,
                          const struct textbook_request *request);
 
