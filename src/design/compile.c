@@ -18,7 +18,7 @@ static struct design_stage stage_of(struct arena *arena, const struct unit *unit
                                  .array = {unit->size[0], unit->size[1]},
                                  .pes = mapping_pes(mapping),
                                  .index_count = unit->recurrence->index_count,
-                                 .span = mapping_span(mapping, unit->recurrence),
+                                 .span = mapping_span(mapping),
                                  .schedule = header_of_mapping(arena, mapping)};
 
     for (int a = 0, sign; a < mapping->axis_count; a++)

@@ -70,9 +70,8 @@ static json_t *row_json(const struct selection *selection, int stage, int row)
         "space", space_json(mapping), "allocation", words.space, "shape", words.array, "pes",
         mapping_pes(mapping), "partition", words.partition, "nest", words.nest, "skew", words.skew,
         "time", words.time, "stays", words.stays, "moves", words.moves, "streams", words.streams,
-        "span", (json_int_t)mapping_span(mapping, recurrence), "interval",
-        (json_int_t)plan->timing.interval, "latency",
-        (json_int_t)timing_latency(arena, &plan->timing), "utilization",
+        "span", (json_int_t)mapping_span(mapping), "interval", (json_int_t)plan->timing.interval,
+        "latency", (json_int_t)timing_latency(arena, &plan->timing), "utilization",
         (double)recurrence->points / capacity, "dsps", (json_int_t)usage.dsps, "luts",
         (json_int_t)usage.luts, "ffs", (json_int_t)usage.flip_flops, "ram_bits",
         (json_int_t)MIN(usage.ram_bits, (double)(INT64_MAX / 2)), "lanes", lanes_json(plan));

@@ -37,10 +37,9 @@ static unsigned space_coords(const struct mapping *mapping)
     return coords;
 }
 
-static bool variable_moves(const struct mapping *mapping, const struct recurrence *recurrence,
-                           const struct variable *variable)
+static bool variable_moves(const struct mapping *mapping, const struct variable *variable)
 {
-    vec_each (dep, recurrence->dependences)
+    vec_each (dep, mapping->recurrence->dependences)
         for (int j = 0; j < mapping->basis->count && dep->from->variable == variable; j++)
             if (space_coords(mapping) >> j & 1 &&
                 row_dot(&mapping->basis->rows[j], dep->from->distance))
@@ -49,8 +48,9 @@ static bool variable_moves(const struct mapping *mapping, const struct recurrenc
 }
 
 static void describe_flow(struct arena *arena, struct description *words,
-                          const struct mapping *mapping, const struct recurrence *recurrence)
+                          const struct mapping *mapping)
 {
+    const struct recurrence *recurrence = mapping->recurrence;
     struct text stays = text_new(arena), moves = text_new(arena), streams = text_new(arena);
     accesses all = accesses_of(arena, recurrence);
 
@@ -70,16 +70,15 @@ static void describe_flow(struct arena *arena, struct description *words,
                  access->array->name);
     }
     vec_each (variable, recurrence->variables)
-        add_name(variable_moves(mapping, recurrence, *variable) ? &moves : &stays,
-                 (*variable)->name);
+        add_name(variable_moves(mapping, *variable) ? &moves : &stays, (*variable)->name);
     words->stays = stays.at;
     words->moves = moves.at;
     words->streams = streams.at;
 }
 
-static const char *placement(struct arena *arena, const struct mapping *mapping,
-                             const struct stage *stage, int a)
+static const char *placement(struct arena *arena, const struct mapping *mapping, int a)
 {
+    const struct stage *stage = mapping->recurrence->stage;
     const struct axis *axis = &mapping->axes[a];
     int level = mapping_level(mapping, axis->coord);
     int64_t lo = mapping->basis->lo[axis->coord];
@@ -97,7 +96,7 @@ static const char *placement(struct arena *arena, const struct mapping *mapping,
 }
 
 static void describe_axes(struct arena *arena, struct description *words,
-                          const struct mapping *mapping, const struct stage *stage)
+                          const struct mapping *mapping)
 {
     struct text space = text_new(arena), array = text_new(arena), partition = text_new(arena);
     struct text skew = text_new(arena), lines = text_new(arena);
@@ -107,14 +106,14 @@ static void describe_axes(struct arena *arena, struct description *words,
         int sign;
         struct row row = mapping_space_row(mapping, a, &sign);
 
-        add_item(&space, ", ", row_text(arena, stage, &row));
+        add_item(&space, ", ", row_text(arena, mapping->recurrence->stage, &row));
         add_item(&array, "x", wide_text(arena, axis->pes));
         add_item(&partition, ", ",
                  axis->chunk                                ? "LSGP"
                  : mapping_level(mapping, axis->coord) >= 0 ? "LPGS"
                                                             : "-");
         add_item(&skew, ", ", wide_text(arena, (wide)sign * axis->skew));
-        add_item(&lines, "\n", placement(arena, mapping, stage, a));
+        add_item(&lines, "\n", placement(arena, mapping, a));
     }
     words->space = space.at;
     words->array = array.len ? array.at : "1";
@@ -142,7 +141,7 @@ struct description mapping_describe(struct arena *arena, const struct mapping *m
             add_item(&time, " + ", times(arena, mapping->axes[a].skew, a ? "p1" : "p0"));
     words.nest = nest.at;
     words.time = time.len ? time.at : "0";
-    describe_axes(arena, &words, mapping, recurrence->stage);
-    describe_flow(arena, &words, mapping, recurrence);
+    describe_axes(arena, &words, mapping);
+    describe_flow(arena, &words, mapping);
     return words;
 }

@@ -3,12 +3,11 @@
 /* No link or skew may hold more words than this. */
 enum { MAX_DELAY = 1 << 26, MAX_OFFSET_VARIABLES = 64 };
 
-void edges_find(struct edges *edges, const struct mapping *mapping,
-                const struct recurrence *recurrence)
+void edges_find(struct edges *edges, const struct mapping *mapping)
 {
     edges->len = 0;
-    edges->variable_count = recurrence->stage->vars.len;
-    vec_each (dep, recurrence->dependences) {
+    edges->variable_count = mapping->recurrence->stage->vars.len;
+    vec_each (dep, mapping->recurrence->dependences) {
         struct crossing crossings[4];
         int count = mapping_crossings(mapping, dep->from->distance, crossings);
 

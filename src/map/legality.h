@@ -16,8 +16,7 @@ struct edges {
     struct edge *at; /* room for four per dependence */
 };
 
-void edges_find(struct edges *edges, const struct mapping *mapping,
-                const struct recurrence *recurrence);
+void edges_find(struct edges *edges, const struct mapping *mapping);
 
 /*
  * Give "mapping" skews and, if it needs any, the least padding that makes it legal in at most

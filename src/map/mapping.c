@@ -185,22 +185,21 @@ static __isl_give isl_aff *time_along(const struct mapping *mapping, __isl_keep 
                        times(inner, axis->chunk ? weight : axis->skew));
 }
 
-struct range mapping_cycles(const struct mapping *mapping, const struct recurrence *recurrence)
+struct range mapping_cycles(const struct mapping *mapping, __isl_keep isl_set *points)
 {
     static const struct row ZERO;
-    isl_aff *time = set_row(recurrence->domain, ZERO.at);
+    isl_aff *time = set_row(points, ZERO.at);
 
     for (int j = 0; j < mapping->basis->count; j++)
-        time = isl_aff_add(time, time_along(mapping, recurrence->domain, j));
-
-    return set_bounds(recurrence->domain, time);
+        time = isl_aff_add(time, time_along(mapping, points, j));
+    return set_bounds(points, time);
 }
 
-int64_t mapping_span(const struct mapping *mapping, const struct recurrence *recurrence)
+int64_t mapping_span(const struct mapping *mapping)
 {
-    struct range range = mapping_cycles(mapping, recurrence);
+    struct range range = mapping_cycles(mapping, mapping->recurrence->domain);
 
-    return recurrence->points ? (int64_t)(range.hi - range.lo + 1) : 0;
+    return mapping->recurrence->points ? (int64_t)(range.hi - range.lo + 1) : 0;
 }
 
 struct row mapping_space_row(const struct mapping *mapping, int a, int *sign)

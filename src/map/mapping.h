@@ -108,11 +108,11 @@ void mapping_indices(const struct mapping *mapping, struct graph *graph,
                      struct node *const *counters, struct node *const *positions,
                      struct node **indices);
 
-/* Return the cycles of the stage's first point and its last. */
-struct range mapping_cycles(const struct mapping *mapping, const struct recurrence *recurrence);
+/* Return the cycles of the first and the last of "points". */
+struct range mapping_cycles(const struct mapping *mapping, __isl_keep isl_set *points);
 
-/* Return the cycles from the one to the other, both counted. */
-int64_t mapping_span(const struct mapping *mapping, const struct recurrence *recurrence);
+/* Return the cycles from the stage's first point to its last, both counted. */
+int64_t mapping_span(const struct mapping *mapping);
 
 /* Return the row of axis "a" as users write it, and its sign: -1 if the PEs count it downwards. */
 struct row mapping_space_row(const struct mapping *mapping, int a, int *sign);

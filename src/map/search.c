@@ -174,7 +174,7 @@ static void try_partition(struct search *search, struct mapping mapping)
     vec_each (access, search->accesses)
         if (access->result && !is_plain_write(&mapping, access) && !can_write(&mapping, access))
             return;
-    edges_find(&search->edges, &mapping, search->recurrence);
+    edges_find(&search->edges, &mapping);
     try_orders(search, mapping, 0, known ? known : &best);
     for (int a = 0; a < mapping.axis_count; a++)
         mapping.axes[a].quiet = mapping.axes[a].pes > 1 && !carries_data(search, &mapping, a);

@@ -49,14 +49,6 @@ struct variable *draft_add_variable(struct draft *draft, const char *name)
     return add_variable(draft, var);
 }
 
-struct row reference_distance(const struct reference *reference)
-{
-    struct row distance;
-
-    memcpy(distance.at, reference->distance, sizeof distance.at);
-    return distance;
-}
-
 struct node *draft_read(struct draft *draft, struct variable *variable, const struct row *distance,
                         struct range range)
 {

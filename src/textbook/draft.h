@@ -32,6 +32,4 @@ struct node *draft_result(const struct draft *draft, struct node *value);
 /* Return the recurrence, with the variables, dependences and reads that its results reach. */
 struct recurrence *draft_finish(const struct draft *draft);
 
-struct row reference_distance(const struct reference *reference);
-
 #endif

@@ -247,8 +247,7 @@ static void describe_trade_off(struct text *note, mappings listed)
             continue;
         fewest = mapping_pes(mapping);
         text_printf(note, "%s %lld cycles on %d (#%d)", mapping == listed.at ? "" : ",",
-                    (long long)mapping_span(mapping, mapping->recurrence), fewest,
-                    (int)(mapping - listed.at) + 1);
+                    (long long)mapping_span(mapping), fewest, (int)(mapping - listed.at) + 1);
     }
     text_printf(note, ".\n");
 }

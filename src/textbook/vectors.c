@@ -5,6 +5,7 @@
 #include <isl/map.h>
 #include <isl/point.h>
 #include <isl/space.h>
+#include <string.h>
 
 struct row vector_sum(struct row a, int64_t factor, const struct row *b)
 {
@@ -19,6 +20,14 @@ struct row vector_unit(int index)
 
     unit.at[index] = 1;
     return unit;
+}
+
+struct row reference_distance(const struct reference *reference)
+{
+    struct row distance;
+
+    memcpy(distance.at, reference->distance, sizeof distance.at);
+    return distance;
 }
 
 int64_t vector_gcd(const struct row *vector)

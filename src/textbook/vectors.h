@@ -1,4 +1,4 @@
-/* Integer vectors as points, directions and forms on isl's sets. Private to src/textbook. */
+/* Integer vectors as points, directions and forms on isl's sets. */
 #ifndef SYSTOLE_TEXTBOOK_VECTORS_H
 #define SYSTOLE_TEXTBOOK_VECTORS_H
 
@@ -11,6 +11,7 @@ typedef VEC(struct row) vectors;
 struct row vector_sum(struct row a, int64_t factor, const struct row *b);
 
 struct row vector_unit(int index);
+struct row reference_distance(const struct reference *reference);
 
 /* Return the greatest common divisor of the entries. */
 int64_t vector_gcd(const struct row *vector);

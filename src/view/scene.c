@@ -2,8 +2,8 @@
 
 #include "base/text.h"
 #include "graph/linear.h"
-#include "textbook/draft.h"
 #include "textbook/reach.h"
+#include "textbook/vectors.h"
 
 #include <string.h>
 
@@ -39,8 +39,7 @@ static int only_step(const struct recurrence *recurrence, const struct reference
     return -1;
 }
 
-/* A word that follows one line is named by the forms that stay the same on it, or else by its
- * point. */
+/* A word that follows one line is named by the forms constant on it; else by its point. */
 static struct route variable_route(struct arena *arena, const struct scene *scene,
                                    const struct reference *from)
 {
@@ -276,19 +275,18 @@ static __isl_give isl_set *at_largest_sizes(__isl_take isl_set *set, const struc
 struct scene scene_new(struct arena *arena, const struct kernel *kernel,
                        const struct mapping *mapping, bool through)
 {
-    struct recurrence largest = *mapping->recurrence;
-    struct scene scene = {mapping, at_largest_sizes(isl_set_copy(largest.domain), kernel), through,
-                          .routes = {0}};
+    const struct recurrence *recurrence = mapping->recurrence;
+    struct scene scene = {mapping, at_largest_sizes(isl_set_copy(recurrence->domain), kernel),
+                          through, .routes = {0}};
 
     if (mapping->steps > MAX_CYCLES)
         diag_fail(EXIT_BAD_INPUT, "stage %s takes more than 2^52 cycles, which is too many to show",
-                  largest.stage->name);
-    largest.domain = scene.domain;
+                  recurrence->stage->name);
 
-    struct range cycles = mapping_cycles(mapping, &largest);
+    struct range cycles = mapping_cycles(mapping, scene.domain);
 
     scene.origin = (int64_t)cycles.lo;
-    scene.span = largest.points ? (int64_t)(cycles.hi - cycles.lo + 1) : 0;
+    scene.span = recurrence->points ? (int64_t)(cycles.hi - cycles.lo + 1) : 0;
     choose_window(&scene);
     add_routes(arena, &scene);
     return scene;

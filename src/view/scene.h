@@ -47,7 +47,7 @@ bool scene_shows_pe(const struct scene *scene, int64_t p0, int64_t p1);
 /* Set "*point" to what a PE computes, "cycle" cycles after the first point; false if it is idle. */
 bool scene_point(const struct scene *scene, int p0, int p1, int64_t cycle, struct row *point);
 
-/* Return a route's subscripts, as "i, k-1". */
+/* Return a route's subscripts, as "i,k-1". */
 const char *route_subscripts(struct arena *arena, const struct stage *stage,
                              const struct route *route);
 
