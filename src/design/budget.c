@@ -1,6 +1,7 @@
 /* --max-dsps: the fastest shape of array within a number of DSP blocks. */
 #include "design/selection.h"
 
+#include "map/limits.h"
 #include "plan/usage.h"
 
 struct trial {

@@ -1,6 +1,8 @@
 #include "design/wishes.h"
 
 #include "base/reserved.h"
+#include "design/forms.h"
+#include "map/limits.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -119,7 +121,7 @@ static void read_space(const struct kernel *kernel, const struct stage *stage,
 {
     struct request *request = &own->request;
 
-    request->pinned_count = rows_parse(kernel, stage, "--space", own->space, request->pinned);
+    request->pinned_count = forms_parse(kernel, stage, "--space", own->space, request->pinned);
     if (request->pinned_count != request->axis_count)
         diag_fail(EXIT_BAD_USAGE, "--space '%s' needs one form for each axis of --array %s",
                   own->space, own->array);
@@ -132,7 +134,7 @@ static void read_textbook(const struct kernel *kernel, const struct stage *stage
 
     if (own->links && strcmp(own->links, "lee-kedem") != 0)
         diag_fail(EXIT_BAD_USAGE, "--links takes lee-kedem, not '%s'", own->links);
-    if (own->time && rows_parse(kernel, stage, "--time", own->time, times) != 1)
+    if (own->time && forms_parse(kernel, stage, "--time", own->time, times) != 1)
         diag_fail(EXIT_BAD_USAGE, "--time takes one form, not '%s'", own->time);
     own->textbook =
         (struct textbook_request){.axis_count = own->request.axis_count,

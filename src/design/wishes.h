@@ -7,8 +7,6 @@
 #include "plan/plan.h"
 #include "textbook/textbook.h"
 
-enum { MAX_SIDE = 1024, MAX_PES = 16384 };
-
 struct stage_wishes {
     bool unpartitioned;
     enum reading reading;

@@ -1,10 +1,9 @@
 #include "map/basis.h"
 
-#include "map/frame.h"
+#include "map/forward.h"
 #include "recur/sets.h"
 
 #include <isl/constraint.h>
-#include <string.h>
 
 enum { MAX_BASES = 96, MAX_PERMUTED = 4, MAX_SLANT = 64 };
 
@@ -288,15 +287,15 @@ bases bases_enumerate(struct arena *arena, const struct recurrence *recurrence,
     explorer.pinned_count = pinned_count;
 
     struct frame identity = frame_identity(recurrence->index_count);
-    struct frame starts[] = {identity, tight_frame(&explorer), identity, identity};
+    struct frame tight = tight_frame(&explorer);
+    struct frame starts[] = {identity, tight, frame_schedule(identity, recurrence),
+                             frame_schedule(tight, recurrence)};
 
-    starts[2] = frame_schedule(starts[0], recurrence);
-    starts[3] = frame_schedule(starts[1], recurrence);
     for (int k = 0; k < 4; k++)
         offer_skews(&explorer, starts[k]);
     for (int k = 0; k < 4 && pinned_count > 0; k++)
         offer_pinned(&explorer, starts[k]);
-    for (int k = 0; k < 2; k++)
-        offer_orders(&explorer, starts[k], 0);
+    offer_orders(&explorer, identity, 0);
+    offer_orders(&explorer, tight, 0);
     return explorer.found;
 }

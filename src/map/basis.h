@@ -2,12 +2,8 @@
 #ifndef SYSTOLE_MAP_BASIS_H
 #define SYSTOLE_MAP_BASIS_H
 
+#include "map/row.h"
 #include "recur/recurrence.h"
-
-/* A linear form in a stage's indices. */
-struct row {
-    int64_t at[MAX_INDICES];
-};
 
 /* Where one array is written. */
 struct outlet {
@@ -35,20 +31,10 @@ typedef VEC(struct basis *) bases;
 bases bases_enumerate(struct arena *arena, const struct recurrence *recurrence,
                       const struct row *pinned, int pinned_count);
 
-int64_t row_dot(const struct row *row, const int64_t *vector);
+struct frame;
 
-/* Return 1 if the rows are equal, -1 if they are opposite, and 0 otherwise. */
-int row_match(const struct row *a, const struct row *b);
-
-/* Return the sign of the first entry that is not 0. */
-int row_sign(const struct row *row);
-struct row row_scaled(struct row row, int64_t factor);
-
-/* Return "row" in the stage's names, as "i-k". */
-const char *row_text(struct arena *arena, const struct stage *stage, const struct row *row);
-
-/* Parse up to two comma-separated forms and return how many. A bad text exits, naming "option". */
-int rows_parse(const struct kernel *kernel, const struct stage *stage, const char *option,
-               const char *text, struct row *rows);
+/* Return the basis with the rows of "frame", measured on the stage's points. */
+struct basis *basis_of_frame(struct arena *arena, const struct recurrence *recurrence,
+                             const struct frame *frame);
 
 #endif

@@ -1,7 +1,7 @@
 #include "map/describe.h"
 
 #include "base/text.h"
-#include "map/estimate.h"
+#include "map/access.h"
 
 #include <string.h>
 

@@ -1,60 +1,11 @@
 #include "map/estimate.h"
 
-#include "graph/linear.h"
 #include "map/flex.h"
 
 #include <math.h>
 
 /* Areas in flip-flops. */
 static const double RAM_BIT = 1.0 / 32, RAM_PORT = 24, CONTROL_BITS = 6, PE = 100;
-
-static struct access access_new(struct arena *arena, const struct array *array,
-                                struct node *const *subscripts, struct range values)
-{
-    struct access access = {
-        .array = array, .bits = range_bits(values), .row = bounds_of(subscripts[0], OP_INDEX)};
-
-    for (int dim = 0; dim < array->rank; dim++) {
-        struct linear form = linear_of(arena, subscripts[dim]);
-
-        vec_each (term, form.terms) {
-            if (term->atom->op == OP_INDEX)
-                access.subscripts[dim].at[term->atom->value] = (int64_t)term->coef;
-            else
-                access.bent |= term->atom->levels;
-        }
-    }
-    return access;
-}
-
-accesses accesses_of(struct arena *arena, const struct recurrence *recurrence)
-{
-    accesses all = {0};
-
-    vec_each (read, recurrence->elements)
-        vec_push(arena, all, access_new(arena, (*read)->ref, (*read)->args, (*read)->range));
-    vec_each (result, recurrence->results) {
-        vec_push(arena, all,
-                 access_new(arena, result->array, result->subscripts, result->value->range));
-        all.at[all.len - 1].result = result;
-    }
-    return all;
-}
-
-unsigned access_moves(const struct access *access, const struct basis *basis)
-{
-    unsigned moves = 0;
-
-    for (int j = 0; j < basis->count; j++) {
-        for (int k = 0; k < basis->count; k++)
-            if (basis->columns[j].at[k] != 0 && access->bent >> k & 1)
-                moves |= 1U << j;
-        for (int dim = 0; dim < access->array->rank; dim++)
-            if (row_dot(&access->subscripts[dim], basis->columns[j].at) != 0)
-                moves |= 1U << j;
-    }
-    return moves;
-}
 
 /* Return the area of one bit delayed by "cycles": flip-flops, or a RAM. */
 static double delay_area(double cycles)
@@ -141,22 +92,6 @@ static double share_links(const struct mapping *mapping, const struct access *ac
     double lag = (double)(best.length - mapping->axes[along].skew);
 
     return best.segment == 1 ? 0 : 1 + delay_area(access->result ? lag * best.segment : lag);
-}
-
-int64_t access_echo(const struct access *access, const struct mapping *mapping)
-{
-    if (access->result || mapping->level_count == 0 || mapping->axis_count != 1 ||
-        mapping->axes[0].chunk || mapping->levels[0].coord < 0 ||
-        mapping_axis(mapping, mapping->levels[0].coord) || !access->array->has_default)
-        return 0;
-
-    const struct row *columns = mapping->basis->columns;
-
-    for (int dim = 0; dim < access->array->rank; dim++)
-        if (row_dot(&access->subscripts[dim], columns[mapping->axes[0].coord].at) != -(dim == 0) ||
-            row_dot(&access->subscripts[dim], columns[mapping->levels[0].coord].at) != (dim == 0))
-            return 0;
-    return mapping->levels[0].weight <= MAX_ECHO ? mapping->levels[0].weight : 0;
 }
 
 static double read_area(const struct mapping *mapping, const struct access *access)

@@ -1,14 +1,16 @@
-/* Unimodular matrices, and the row operations that keep them so.  */
+/* Unimodular matrices, and the row operations that keep them so. */
 #ifndef SYSTOLE_MAP_FRAME_H
 #define SYSTOLE_MAP_FRAME_H
 
-#include "map/basis.h"
+#include "map/row.h"
+
+enum { MAX_FRAME_ENTRY = 1 << 24 };
 
 /* "columns" is always the inverse of "rows". */
 struct frame {
     int count;
     struct row rows[MAX_INDICES], columns[MAX_INDICES];
-    bool overflowed; /* an entry grew past any use */
+    bool overflowed; /* an entry grew past MAX_FRAME_ENTRY */
 };
 
 struct frame frame_identity(int count);
@@ -23,15 +25,5 @@ void frame_swap(struct frame *frame, int a, int b);
  * matrix starts with those rows and that one.
  */
 bool frame_insert(struct frame *frame, int position, const struct row *row);
-
-/*
- * Return "frame" with rows under which each cyclic dependence is lexicographically positive, as
- * far as there are such rows.
- */
-struct frame frame_schedule(struct frame frame, const struct recurrence *recurrence);
-
-/* Return the basis with the rows of "frame", measured on the stage's points. */
-struct basis *basis_of_frame(struct arena *arena, const struct recurrence *recurrence,
-                             const struct frame *frame);
 
 #endif

@@ -1,7 +1,8 @@
 #include "map/legality.h"
 
-/* No link or skew may hold more words than this. */
-enum { MAX_DELAY = 1 << 26, MAX_OFFSET_VARIABLES = 64 };
+#include "map/limits.h"
+
+enum { MAX_OFFSET_VARIABLES = 64 };
 
 void edges_find(struct edges *edges, const struct mapping *mapping)
 {
@@ -28,11 +29,10 @@ static bool has_offsets(const struct mapping *mapping, const struct edges *edges
         bool moved = false;
 
         for (const struct edge *edge = edges->at; edge < edges->at + edges->len; edge++) {
-            wide delay = mapping_delay(mapping, &edge->crossing);
-
             if (!edge->dep->cyclic)
                 continue;
 
+            wide delay = mapping_delay(mapping, &edge->crossing);
             /* Variables that share an entry share an offset, which is safe. */
             int from = edge->dep->from->variable->id % MAX_OFFSET_VARIABLES;
             int to = edge->dep->to->id % MAX_OFFSET_VARIABLES;
@@ -131,16 +131,13 @@ static bool delays_fit(const struct mapping *mapping, const struct edges *edges)
 {
     unsigned reduced = mapping_levels_of(mapping, mapping->basis->reduced);
 
-    for (int a = 0; a < mapping->axis_count; a++)
-        if (mapping->axes[a].skew > MAX_DELAY / mapping->axes[a].pes)
-            return false;
     for (int level = 0; level < mapping->level_count; level++)
         if ((reduced >> level & 3) == 1 && mapping->levels[level].weight > MAX_DELAY)
             return false;
     for (const struct edge *edge = edges->at; edge < edges->at + edges->len; edge++)
         if (wide_abs(mapping_delay(mapping, &edge->crossing)) > MAX_DELAY)
             return false;
-    return true;
+    return mapping_skews_fit(mapping);
 }
 
 bool mapping_make_legal(struct mapping *mapping, const struct edges *edges, int64_t most_steps)

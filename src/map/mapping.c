@@ -1,8 +1,7 @@
 #include "map/mapping.h"
 
+#include "map/limits.h"
 #include "recur/sets.h"
-
-#define MAX_STEPS ((wide)1 << 56)
 
 int mapping_pes(const struct mapping *mapping)
 {
@@ -53,6 +52,14 @@ bool mapping_weigh(struct mapping *mapping)
             return false;
     }
     mapping->steps = (int64_t)weight;
+    return true;
+}
+
+bool mapping_skews_fit(const struct mapping *mapping)
+{
+    for (int a = 0; a < mapping->axis_count; a++)
+        if (mapping->axes[a].skew > MAX_DELAY / mapping->axes[a].pes)
+            return false;
     return true;
 }
 

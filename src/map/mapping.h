@@ -87,6 +87,9 @@ unsigned mapping_levels_of(const struct mapping *mapping, unsigned coords);
 /* Work out weights and steps from the trip counts; return false if they are too large. */
 bool mapping_weigh(struct mapping *mapping);
 
+/* Whether the skew along each axis is short enough to build. */
+bool mapping_skews_fit(const struct mapping *mapping);
+
 /* Fill in the crossings of "distance", four at most, and return how many there are. */
 int mapping_crossings(const struct mapping *mapping, const int64_t *distance,
                       struct crossing *crossings);

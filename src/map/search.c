@@ -1,12 +1,12 @@
 #include "map/search.h"
 
-#include "map/banking.h"
 #include "map/estimate.h"
 #include "map/legality.h"
+#include "map/limits.h"
 
 #include <math.h>
 
-enum { MAX_LISTED = 12, MAX_PERMUTED = 4, EXTRAVAGANCE = 16 };
+enum { MAX_PERMUTED = 4, EXTRAVAGANCE = 16 };
 
 /* In flip-flops: about 2 Mbit of RAM, and about 1 Gbit, past which a row is not worth listing. */
 enum { LARGE_AREA = 1 << 16, ABSURD_AREA = 1 << 25 };
@@ -30,8 +30,7 @@ static double area(const struct mapping *mapping)
     return mapping->logic + mapping->memory;
 }
 
-/* Large buffers count for less than their size, or a few percent of them would outweigh the array.
- */
+/* Large buffers count for less than their size, or a few percent would outweigh the array. */
 static double cost(const struct mapping *mapping)
 {
     return mapping->logic + fmin(mapping->memory, sqrt(mapping->memory * LARGE_AREA / 4));
@@ -57,53 +56,11 @@ static bool is_same_axis(const struct mapping *a, int in_a, const struct mapping
            (!partition || (x->pes == y->pes && !x->chunk == !y->chunk));
 }
 
-/* Whether both have the same rows on their axes, in either order, and perhaps the same partition.
- */
+/* Whether both have the same rows on their axes, in either order; if "partition", split alike. */
 static bool is_same_space(const struct mapping *a, const struct mapping *b, bool partition)
 {
     return (is_same_axis(a, 0, b, 0, partition) && is_same_axis(a, 1, b, 1, partition)) ||
            (is_same_axis(a, 0, b, 1, partition) && is_same_axis(a, 1, b, 0, partition));
-}
-
-/* Whether the lanes of a write are evenly spaced, and closely enough to be banked. */
-static bool can_write(const struct mapping *mapping, const struct access *access)
-{
-    static const struct lanes ONE = {.count = {1, 1}};
-    struct arena *scratch = arena_new();
-    struct graph *graph = graph_new(scratch);
-    struct node *counters[MAX_LEVELS], *positions[2], *indices[MAX_INDICES], *subscripts[MAX_RANK];
-    struct lanes lanes = {.count = {mapping->axes[0].pes, mapping->axes[1].pes}};
-    struct banking banking;
-
-    for (int k = 0; k < mapping->level_count; k++)
-        counters[k] = node_make(
-            graph,
-            (struct node){.op = OP_COUNTER, .value = k, .range = {0, mapping->levels[k].used - 1}});
-    for (int a = 0; a < 2; a++)
-        positions[a] = node_make(graph, (struct node){.op = OP_POSITION,
-                                                      .value = a,
-                                                      .range = {0, lanes.count[a] - 1},
-                                                      .place = {.stride = {a == 0, a == 1}}});
-    mapping_indices(mapping, graph, counters, positions, indices);
-    for (int dim = 0; dim < access->array->rank; dim++)
-        subscripts[dim] =
-            node_substitute(graph, access->result->subscripts[dim], OP_INDEX, indices);
-
-    bool fine = lanes_measure(scratch, subscripts, access->array->rank, &lanes) &&
-                banking_find(access->array, &lanes, &ONE, banking_limit(&lanes), false, &banking);
-
-    arena_free(scratch);
-    return fine;
-}
-
-/* Whether a write is plainly fine: it is affine, and no subscript follows both axes. */
-static bool is_plain_write(const struct mapping *mapping, const struct access *access)
-{
-    for (int dim = 0; dim < access->array->rank && mapping->axis_count == 2; dim++)
-        if (row_dot(&access->subscripts[dim], mapping->basis->columns[mapping->axes[0].coord].at) &&
-            row_dot(&access->subscripts[dim], mapping->basis->columns[mapping->axes[1].coord].at))
-            return false;
-    return access->bent == 0;
 }
 
 /* Keep "nest" in "*best" if it can be made legal and is better. No steps means none yet. */
@@ -172,7 +129,7 @@ static void try_partition(struct search *search, struct mapping mapping)
     if (!mapping_weigh(&mapping) || (known && mapping.steps > interval(search, known)))
         return;
     vec_each (access, search->accesses)
-        if (access->result && !is_plain_write(&mapping, access) && !can_write(&mapping, access))
+        if (access->result && !access_can_write(access, &mapping))
             return;
     edges_find(&search->edges, &mapping);
     try_orders(search, mapping, 0, known ? known : &best);
@@ -341,17 +298,16 @@ static _Noreturn void explain(struct search *search)
     if (!obstacle)
         diag_error(stage->span,
                    "no mapping fits stage %s: a problem would take over 2^56 cycles, a delay over "
-                   "2^26, or its "
-                   "outputs would be too scattered to bank\nnote: try smaller sizes, another "
-                   "--space, or --array 1",
+                   "2^26, or its outputs would be too scattered to bank\n"
+                   "note: try smaller sizes, another --space, or --array 1",
                    stage->name);
     diag_error(obstacle->from->span,
                "no mapping fits stage %s: no schedule computes %s in time\n%s", stage->name,
                reference_text(search->arena, stage, obstacle->from),
                request->pinned_count ? "note: leave out --space, or try --array 1"
                                      : "note: it runs against the other dependences on every "
-                                       "array, even --array 1; any array "
-                                       "works once each direction has a variable of its own");
+                                       "array, even --array 1; any array works once each "
+                                       "direction has a variable of its own");
 }
 
 static struct search search_new(struct arena *arena, const struct recurrence *recurrence,

@@ -1,8 +1,9 @@
 #include "textbook/clash.h"
 
 #include "base/text.h"
+#include "map/limits.h"
 
-enum { MAX_SUSPECTS = 1024, MAX_PACE = 1 << 26 };
+enum { MAX_SUSPECTS = 1024 };
 
 struct referee referee_new(const struct locality *locality, bool lee_kedem)
 {
@@ -93,7 +94,7 @@ bool referee_allows_links(struct referee *referee, const struct spacetime *map)
     if (!referee->lee_kedem)
         return true;
     vec_each (traffic, referee->locality->traffic)
-        if (pace_of(map, traffic) == 0 || wide_abs(pace_of(map, traffic)) > MAX_PACE)
+        if (pace_of(map, traffic) == 0 || wide_abs(pace_of(map, traffic)) > MAX_DELAY)
             return false;
     vec_each (traffic, referee->locality->traffic)
         if (find_crowding(referee, map, traffic, &difference))
@@ -180,7 +181,7 @@ static void enforce_one_word_at_a_time(struct referee *referee, const struct spa
 {
     struct row difference;
 
-    if (wide_abs(pace_of(map, traffic)) > MAX_PACE)
+    if (wide_abs(pace_of(map, traffic)) > MAX_DELAY)
         refuse_journey(referee, map, traffic, "a link holds 2^26 words at most (delay)");
     if (!find_crowding(referee, map, traffic, &difference))
         return;

@@ -2,6 +2,7 @@
 #ifndef SYSTOLE_TEXTBOOK_HUNT_H
 #define SYSTOLE_TEXTBOOK_HUNT_H
 
+#include "textbook/clash.h"
 #include "textbook/nest.h"
 
 /* A space map, and the best schedule that it has been given so far. */

@@ -8,7 +8,6 @@
 #define SYSTOLE_TEXTBOOK_NEST_H
 
 #include "map/frame.h"
-#include "textbook/clash.h"
 #include "textbook/survey.h"
 
 /* A form that could be a counter. */
@@ -23,8 +22,7 @@ struct allocation {
     struct frame frame; /* the space forms, then those that are constant, then the others */
     int first_free;     /* the first of the others */
     VEC(struct way) ways;
-    int index_ways; /* how many of them, the first, stand for one index each; the last index first
-                     */
+    int index_ways; /* so many come first, and stand for one index each, from the last back */
 };
 
 struct nest {

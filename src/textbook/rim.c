@@ -96,8 +96,7 @@ static struct node *form_node(const struct rim *rim, const struct row *form)
     return sum;
 }
 
-/* Return the inverse of an injective map, and set "*image" to its range; NULL if that is too hard.
- */
+/* Return the inverse of an injective map, and set "*image" to its range; NULL if too hard. */
 static __isl_give isl_pw_multi_aff *invert(__isl_take isl_map *map, isl_set **image)
 {
     isl_ctx *isl = isl_map_get_ctx(map);

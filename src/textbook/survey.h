@@ -15,8 +15,7 @@ struct survey {
     isl_set *points; /* borrowed; not empty */
     int count;       /* of indices */
     vectors corners; /* the extreme points seen so far */
-    /* The forms with entries from -1 to 1, one of each opposite pair, those of fewer terms first.
-     */
+    /* The forms with entries from -1 to 1, one of each opposite pair, fewer terms first. */
     VEC(struct gauge) gauges;
 };
 

@@ -1,12 +1,11 @@
 #include "textbook/textbook.h"
 
 #include "base/text.h"
+#include "map/limits.h"
 #include "textbook/hunt.h"
 #include "textbook/rim.h"
 
 #include <stdlib.h>
-
-enum { MAX_LISTED = 12, MAX_SIDE = 1024, MAX_BOX = 16384, MAX_DELAY = 1 << 26 };
 
 struct study {
     struct arena *arena;
@@ -28,7 +27,7 @@ static wide box_of(const struct study *study, const struct spacetime *map)
     for (int a = 0; a < map->axis_count; a++) {
         int64_t side = survey_least_extent(&study->survey, &map->space[a]);
 
-        box *= side > MAX_SIDE ? MAX_BOX + 1 : side;
+        box *= side > MAX_SIDE ? MAX_PES + 1 : side;
     }
     return box;
 }
@@ -59,8 +58,8 @@ static void add_candidate(struct study *study, struct spacetime map)
     vec_each (traffic, study->locality.traffic)
         if (study->referee.lee_kedem && row_dot(&map.space[0], traffic->distance.at) == 0)
             return;
-    study->too_large |= box_of(study, &map) > MAX_BOX;
-    if (box_of(study, &map) > MAX_BOX)
+    study->too_large |= box_of(study, &map) > MAX_PES;
+    if (box_of(study, &map) > MAX_PES)
         return;
     candidate.pes = survey_outline(&study->survey, map.space, map.axis_count).pes;
     if (same)
@@ -91,7 +90,7 @@ static _Noreturn void refuse_size(const struct study *study)
     diag_fail(EXIT_BAD_INPUT,
               "stage %s is too large for an unpartitioned array: a side has %d PEs at most, and "
               "the box around them %d\nnote: use smaller sizes, or a fixed array such as --array 8",
-              study->stage->name, MAX_SIDE, MAX_BOX);
+              study->stage->name, MAX_SIDE, MAX_PES);
 }
 
 static void add_own_space(struct study *study)
@@ -176,13 +175,10 @@ static candidates ranked(const struct study *study)
 
 static bool delays_fit(const struct study *study, const struct mapping *mapping)
 {
-    for (int a = 0; a < mapping->axis_count; a++)
-        if (mapping->axes[a].skew > MAX_DELAY / mapping->axes[a].pes)
-            return false;
     vec_each (traffic, study->locality.traffic)
         if (llabs(row_dot(&mapping->outline->time, traffic->distance.at)) > MAX_DELAY)
             return false;
-    return true;
+    return mapping_skews_fit(mapping);
 }
 
 static bool build(struct study *study, const struct candidate *candidate, struct mapping *mapping)
