@@ -1,6 +1,6 @@
-/* --max-dsps: the fastest shape of array within a number of DSP blocks. */
-#include "design/selection.h"
+#include "design/budget.h"
 
+#include "design/selection.h"
 #include "map/limits.h"
 #include "plan/usage.h"
 
@@ -72,11 +72,13 @@ static void keep_better(struct trial *best, struct trial trial)
         *best = trial;
 }
 
-/* For each number of rows, bisect for the most columns that fit. No stage gets more PEs than DSPs.
- */
-const struct choices *choices_within_budget(struct arena *arena, const struct facts *facts,
-                                            const struct choices *choices)
+/* For each row count, bisect for the most columns that fit. No stage has more PEs than DSPs. */
+const struct choices *budget_apply(struct arena *arena, const struct facts *facts,
+                                   const struct choices *choices)
 {
+    if (!choices->max_dsps)
+        return choices;
+
     int64_t most = MIN(choices->max_dsps, MAX_PES);
     sides all = useful_sides(arena, facts->kernel, (int)MIN(most, MAX_SIDE));
     struct trial *best = arena_make(arena, struct trial);

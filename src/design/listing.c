@@ -1,8 +1,9 @@
-/* What `systole map` prints. Each row's figures are those of the whole design with that row in it.
- */
-#include "design/selection.h"
+/* What `systole map` prints. A row has the figures of the whole design with that row in it. */
+#include "design/compile.h"
 
 #include "base/text.h"
+#include "design/budget.h"
+#include "design/selection.h"
 #include "map/describe.h"
 #include "plan/usage.h"
 
@@ -154,7 +155,7 @@ void compile_list_mappings(struct arena *arena, const struct facts *facts,
         diag_fail(EXIT_BAD_USAGE, "map stops before the %s; use emit --dump %s", choices->dump,
                   choices->dump);
 
-    struct selection selection = selection_new(arena, facts, choices);
+    struct selection selection = selection_new(arena, facts, budget_apply(arena, facts, choices));
     json_t *stages = json_array(), *all = json_pack("{so}", "stages", stages);
 
     for (int k = 0; k < selection.recurrences->stages.len; k++) {

@@ -1,12 +1,13 @@
 #include "design/picture.h"
 
+#include "design/budget.h"
 #include "design/selection.h"
 #include "view/view.h"
 
 const char *picture_of(struct arena *arena, const struct facts *facts,
                        const struct choices *choices, enum picture_format format)
 {
-    struct selection selection = selection_new(arena, facts, choices);
+    struct selection selection = selection_new(arena, facts, budget_apply(arena, facts, choices));
     int count = selection.recurrences->stages.len;
     struct scene *scenes = arena_array(arena, struct scene, count);
 

@@ -41,40 +41,41 @@ static void dump(struct arena *arena, const struct selection *selection)
 }
 
 /* The stages that need not be as fast as they could be are searched again, on fewer PEs. */
+static void choose_mappings(struct arena *arena, struct selection *selection)
+{
+    const struct kernel *kernel = selection->recurrences->facts->kernel;
+    int count = selection->recurrences->stages.len;
+    int64_t streams = plan_stream_bound(kernel, arena_array(arena, int, kernel->arrays.len),
+                                        selection->wishes.held);
+    int64_t slowest = streams;
+
+    selection->stages = arena_array(arena, struct stage_wishes, count);
+    selection->lists = arena_array(arena, mappings, count);
+    selection->chosen = arena_array(arena, const struct mapping *, count);
+    for (int k = 0; k < count; k++) {
+        wishes_read_stage(selection->wishes.choices, kernel,
+                          selection->recurrences->stages.at[k]->stage, &selection->stages[k]);
+        search_stage(arena, selection, k, streams, false);
+        slowest = MAX(slowest, selection->lists[k].at[0].steps);
+    }
+    for (int k = 0; k < count; k++) {
+        if (count > 1 && !selection->stages[k].unpartitioned &&
+            selection->lists[k].at[0].steps < slowest)
+            search_stage(arena, selection, k, slowest, true);
+        selection->chosen[k] = choose(selection, k);
+    }
+}
+
 struct selection selection_new(struct arena *arena, const struct facts *facts,
                                const struct choices *choices)
 {
-    const struct kernel *kernel = facts->kernel;
-    struct selection selection = {
-        .wishes = wishes_read(arena, kernel,
-                              choices->max_dsps ? choices_within_budget(arena, facts, choices)
-                                                : choices)};
-    int64_t streams = plan_stream_bound(kernel, arena_array(arena, int, kernel->arrays.len),
-                                        selection.wishes.held);
-    int64_t slowest = streams;
+    struct selection selection = {.wishes = wishes_read(arena, facts->kernel, choices)};
 
     selection.recurrences =
         recurrences_split(arena, recurrences_new(arena, facts, selection.wishes.readings));
     if (wishes_dump(&selection.wishes, "recurrences"))
         recurrences_dump(arena, selection.recurrences, stderr);
-
-    int count = selection.recurrences->stages.len;
-
-    selection.stages = arena_array(arena, struct stage_wishes, count);
-    selection.lists = arena_array(arena, mappings, count);
-    selection.chosen = arena_array(arena, const struct mapping *, count);
-    for (int k = 0; k < count; k++) {
-        wishes_read_stage(selection.wishes.choices, kernel,
-                          selection.recurrences->stages.at[k]->stage, &selection.stages[k]);
-        search_stage(arena, &selection, k, streams, false);
-        slowest = MAX(slowest, selection.lists[k].at[0].steps);
-    }
-    for (int k = 0; k < count; k++) {
-        if (count > 1 && !selection.stages[k].unpartitioned &&
-            selection.lists[k].at[0].steps < slowest)
-            search_stage(arena, &selection, k, slowest, true);
-        selection.chosen[k] = choose(&selection, k);
-    }
+    choose_mappings(arena, &selection);
     if (wishes_dump(&selection.wishes, "mapping"))
         dump(arena, &selection);
     return selection;

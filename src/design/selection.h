@@ -14,14 +14,11 @@ struct selection {
     const struct mapping **chosen;
 };
 
+/* Run the passes from the checked kernel to its mappings. "choices" has no max_dsps left. */
 struct selection selection_new(struct arena *arena, const struct facts *facts,
                                const struct choices *choices);
 void selection_free(struct selection *selection);
 
 struct plan *selection_plan(struct arena *arena, const struct selection *selection);
-
-/* Return "choices" with the best array for its max_dsps in place of that. */
-const struct choices *choices_within_budget(struct arena *arena, const struct facts *facts,
-                                            const struct choices *choices);
 
 #endif

@@ -60,8 +60,7 @@ static bool writes(const struct stage *stage, const char *name)
     return false;
 }
 
-/* Whether "name" is that of a stage which may be split off "stage", to compute one of its
- * variables. */
+/* Whether "name" is that of a stage that may be split off "stage", for one of its variables. */
 static bool is_part_of(const struct stage *stage, const char *name)
 {
     size_t length = strlen(stage->name);
@@ -261,14 +260,18 @@ static void read_holds(struct arena *arena, struct wishes *wishes, const struct 
         for (char *name = strtok_r(names, ", ", &rest); name; name = strtok_r(NULL, ", ", &rest))
             hold_input(wishes, kernel, name);
     }
-    vec_each (array, kernel->arrays) {
+    vec_each (array, kernel->arrays)
         paced |= (*array)->kind == ARRAY_INPUT && !wishes->held[(*array)->id];
+    if (!paced)
+        diag_fail(EXIT_BAD_USAGE, "--hold cannot hold every input: nothing would start a problem");
+}
+
+static void check_stream_names(const struct kernel *kernel)
+{
+    vec_each (array, kernel->arrays)
         if (kernel->sizes.len && array_is_stream(*array) && strcmp((*array)->name, "params") == 0)
             diag_error((*array)->span,
                        "with --runtime, the stream of sizes is called params; rename this array");
-    }
-    if (!paced)
-        diag_fail(EXIT_BAD_USAGE, "--hold cannot hold every input: nothing would start a problem");
 }
 
 static struct fabric read_fabric(const struct choices *choices)
@@ -336,6 +339,7 @@ struct wishes wishes_read(struct arena *arena, const struct kernel *kernel,
     vec_each (array, kernel->arrays)
         read_stream(&wishes, kernel, *array);
     read_holds(arena, &wishes, kernel);
+    check_stream_names(kernel);
     if (choices->dump)
         check_dump(choices->dump);
     return wishes;

@@ -1,0 +1,51 @@
+#include "design/summary.h"
+
+#include "design/header.h"
+
+#include <string.h>
+
+static struct design_stage stage_of(struct arena *arena, const struct unit *unit,
+                                    const struct unit_modules *modules)
+{
+    const struct mapping *mapping = unit->mapping;
+    struct design_stage stage = {.name = unit->name,
+                                 .core = modules->main->name,
+                                 .pe_module = modules->pe ? modules->pe->name : NULL,
+                                 .axes = mapping->axis_count,
+                                 .array = {unit->size[0], unit->size[1]},
+                                 .pes = mapping_pes(mapping),
+                                 .index_count = unit->recurrence->index_count,
+                                 .span = mapping_span(mapping),
+                                 .schedule = header_of_mapping(arena, mapping)};
+
+    for (int a = 0, sign; a < mapping->axis_count; a++)
+        memcpy(stage.space[a], mapping_space_row(mapping, a, &sign).at, sizeof stage.space[a]);
+    return stage;
+}
+
+struct design *summary_new(struct arena *arena, const struct plan *plan,
+                           const struct unit_modules *modules, const char *top)
+{
+    struct design *design = arena_make(arena, struct design);
+
+    design->kernel = plan->recurrences->facts->kernel;
+    design->top = top;
+    design->interval = plan->timing.interval;
+    design->latency = timing_latency(arena, &plan->timing);
+    vec_each (array, design->kernel->arrays)
+        if (array_is_stream(*array))
+            vec_push(arena, design->streams,
+                     (struct design_stream){
+                         *array, stream_element_bits(*array), plan_stream(plan, *array)->size[0],
+                         plan_stream(plan, *array)->held, plan_depth(plan, *array)});
+    for (int k = 0; k < plan->unit_count; k++) {
+        const struct unit *unit = &plan->pipelines[k].unit;
+
+        if (unit->kind != UNIT_STAGE)
+            continue;
+        vec_push(arena, design->stages, stage_of(arena, unit, &modules[k]));
+        design->pes += mapping_pes(unit->mapping);
+        design->points = (int64_t)MIN((wide)design->points + unit->recurrence->points, INT64_MAX);
+    }
+    return design;
+}
