@@ -47,7 +47,8 @@ static json_t *lanes_json(const struct plan *plan)
     return lanes;
 }
 
-static json_t *row_json(const struct selection *selection, int stage, int row)
+/* The latency is slow to predict for a large problem, and is 0 unless it is "timed". */
+static json_t *row_json(const struct selection *selection, int stage, int row, bool timed)
 {
     struct arena *arena = arena_new();
     const struct mapping *mapping = &selection->lists[stage].at[row];
@@ -65,6 +66,7 @@ static json_t *row_json(const struct selection *selection, int stage, int row)
 
     struct description words = mapping_describe(arena, mapping);
     struct usage usage = plan_usage(arena, plan);
+    int64_t latency = timed ? timing_latency(arena, &plan->timing) : 0;
     double capacity = (double)mapping_pes(mapping) * (double)plan->timing.interval;
     json_t *json = json_pack(
         "{si so ss ss si ss ss ss ss ss ss ss sI sI sI sf sI sI sI sI so}", "mapping", row + 1,
@@ -72,9 +74,9 @@ static json_t *row_json(const struct selection *selection, int stage, int row)
         mapping_pes(mapping), "partition", words.partition, "nest", words.nest, "skew", words.skew,
         "time", words.time, "stays", words.stays, "moves", words.moves, "streams", words.streams,
         "span", (json_int_t)mapping_span(mapping), "interval", (json_int_t)plan->timing.interval,
-        "latency", (json_int_t)timing_latency(arena, &plan->timing), "utilization",
-        (double)recurrence->points / capacity, "dsps", (json_int_t)usage.dsps, "luts",
-        (json_int_t)usage.luts, "ffs", (json_int_t)usage.flip_flops, "ram_bits",
+        "latency", (json_int_t)latency, "utilization", (double)recurrence->points / capacity,
+        "dsps", (json_int_t)usage.dsps, "luts", (json_int_t)usage.luts, "ffs",
+        (json_int_t)usage.flip_flops, "ram_bits",
         (json_int_t)MIN(usage.ram_bits, (double)(INT64_MAX / 2)), "lanes", lanes_json(plan));
 
     if (mapping->outline) {
@@ -163,7 +165,7 @@ void compile_list_mappings(struct arena *arena, const struct facts *facts,
         json_t *rows = json_array();
 
         for (int row = 0; row < selection.lists[k].len; row++)
-            json_array_append_new(rows, row_json(&selection, k, row));
+            json_array_append_new(rows, row_json(&selection, k, row, as_json));
         json_array_append_new(stages,
                               json_pack("{ss sI so}", "name", recurrence->stage->name, "points",
                                         (json_int_t)recurrence->points, "mappings", rows));
