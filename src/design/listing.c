@@ -152,10 +152,7 @@ static void print_table(struct arena *arena, json_t *stage, FILE *out)
 void compile_list_mappings(struct arena *arena, const struct facts *facts,
                            const struct choices *choices, bool as_json, FILE *out)
 {
-    if (choices->dump &&
-        (strcmp(choices->dump, "plan") == 0 || strcmp(choices->dump, "netlist") == 0))
-        diag_fail(EXIT_BAD_USAGE, "map stops before the %s; use emit --dump %s", choices->dump,
-                  choices->dump);
+    wishes_stop_at_mappings(choices, "map");
 
     struct selection selection = selection_new(arena, facts, budget_apply(arena, facts, choices));
     json_t *stages = json_array(), *all = json_pack("{so}", "stages", stages);

@@ -7,6 +7,8 @@
 const char *picture_of(struct arena *arena, const struct facts *facts,
                        const struct choices *choices, enum picture_format format)
 {
+    wishes_stop_at_mappings(choices, "view");
+
     struct selection selection = selection_new(arena, facts, budget_apply(arena, facts, choices));
     int count = selection.recurrences->stages.len;
     struct scene *scenes = arena_array(arena, struct scene, count);

@@ -349,3 +349,12 @@ bool wishes_dump(const struct wishes *wishes, const char *pass)
 {
     return wishes->choices->dump && strcmp(wishes->choices->dump, pass) == 0;
 }
+
+void wishes_stop_at_mappings(const struct choices *choices, const char *command)
+{
+    const char *pass = choices->dump;
+
+    if (pass && (strcmp(pass, "plan") == 0 || strcmp(pass, "netlist") == 0))
+        diag_fail(EXIT_BAD_USAGE, "%s stops before the %s; use emit --dump %s", command, pass,
+                  pass);
+}

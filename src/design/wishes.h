@@ -42,6 +42,10 @@ int wishes_open_axes(struct arena *arena, const struct kernel *kernel,
 /* Return how a fixed array reads a system: a --space that mixes indices keeps sums as written. */
 enum reading wishes_reading(const struct row *space, int axis_count);
 
+/* Whether --dump names "pass". */
 bool wishes_dump(const struct wishes *wishes, const char *pass);
+
+/* Exit if --dump names a pass after the mappings, which is as far as "command" goes. */
+void wishes_stop_at_mappings(const struct choices *choices, const char *command);
 
 #endif
