@@ -15,6 +15,8 @@ static void search_stage(struct arena *arena, struct selection *selection, int k
     selection->lists[k] =
         own->unpartitioned ? textbook_search(arena, &selection->derived, recurrence, &own->textbook)
                            : mappings_search(arena, recurrence, request);
+    vec_each (mapping, selection->lists[k])
+        mapping_verify(mapping);
 }
 
 static const struct mapping *choose(const struct selection *selection, int k)
@@ -75,6 +77,7 @@ struct selection selection_new(struct arena *arena, const struct facts *facts,
         recurrences_split(arena, recurrences_new(arena, facts, selection.wishes.readings));
     if (wishes_dump(&selection.wishes, "recurrences"))
         recurrences_dump(arena, selection.recurrences, stderr);
+    recurrences_verify(arena, selection.recurrences);
     choose_mappings(arena, &selection);
     if (wishes_dump(&selection.wishes, "mapping"))
         dump(arena, &selection);

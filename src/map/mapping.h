@@ -70,6 +70,9 @@ struct burst {
     int64_t length;
 };
 
+/* Assert the invariants of a finished mapping. */
+void mapping_verify(const struct mapping *mapping);
+
 int mapping_pes(const struct mapping *mapping);
 
 /* Return the axis that holds coordinate "coord", or NULL. */

@@ -100,6 +100,10 @@ void recurrences_free(struct recurrences *recurrences);
 void recurrence_free(struct recurrence *recurrence);
 void recurrences_dump(struct arena *arena, const struct recurrences *recurrences, FILE *out);
 
+/* Assert the invariants of all stages, or of one. */
+void recurrences_verify(struct arena *arena, const struct recurrences *recurrences);
+void recurrence_verify(const struct recurrence *recurrence);
+
 /* Fill in the variables, dependences and elements that the results and totals lead to. */
 void recurrence_trace(struct recurrence *recurrence);
 
