@@ -2,12 +2,13 @@
 
 import json
 import random
+import re
 import tempfile
 from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
-from support import read_csv, run, systole_json, write_csv
+from support import SIMULATORS, read_csv, run, systole_json, write_csv
 
 
 def emit(path, folder, *options):
@@ -81,3 +82,13 @@ def check_lint(folder):
     command = ["verilator", "--lint-only", "-Wall", "--top-module", design["top"]]
     result = run(*command, *design["sources"], cwd=folder, status=None)
     assert not result.returncode and not result.stderr, f"lint is not silent:\n{result.stderr}"
+
+
+def make(folder, simulator, plusargs, status=0):
+    """Run the testbench of the design in `folder`, and return what it prints."""
+    return run("make", "-s", simulator, f"ARGS={plusargs}", cwd=folder, status=status).stdout
+
+
+def check_testbenches_agree(folder, plusargs):
+    outputs = [make(folder, simulator, plusargs) for simulator in SIMULATORS]
+    assert len({re.search("PASS.*", output).group() for output in outputs}) == 1, outputs

@@ -1,11 +1,9 @@
 """Held arrays: a copy is sent once, and serves as many problems as its count says."""
 
-import re
-
 import numpy as np
 import pytest
-from hardware import check_lint, check_prediction, streams
-from support import SIMULATORS, defines, evaluate, kernel, run, systole, systole_json, write_kernel
+from hardware import check_lint, check_prediction, check_testbenches_agree, make, streams
+from support import SIMULATORS, defines, evaluate, kernel, systole, systole_json, write_kernel
 
 GEMM = kernel("gemm")
 HELD = [*defines(M=3, N=4, K=5), "--array", "2x2", "--hold", "B"]
@@ -93,14 +91,9 @@ def folder(tmp_path_factory):
     return path
 
 
-def make(folder, simulator, plusargs, status=0):
-    return run("make", "-s", simulator, f"ARGS={plusargs}", cwd=folder, status=status).stdout
-
-
 def test_both_testbenches_measure_the_same(folder):
     for plusargs in ["", "+problems=14 +partial=0.5", "+reset=70"]:
-        outputs = [make(folder, simulator, plusargs) for simulator in SIMULATORS]
-        assert len({re.search("PASS.*", output).group() for output in outputs}) == 1
+        check_testbenches_agree(folder, plusargs)
 
 
 @pytest.mark.parametrize("simulator", SIMULATORS)

@@ -8,7 +8,16 @@ from types import SimpleNamespace
 import models
 import numpy as np
 import pytest
-from hardware import check_lint, check_prediction, emit, fill, limits, streams
+from hardware import (
+    check_lint,
+    check_prediction,
+    check_testbenches_agree,
+    emit,
+    fill,
+    limits,
+    make,
+    streams,
+)
 from support import SIMULATORS, defines, kernel, run, systole, systole_json, write_kernel
 
 GEMM = kernel("gemm")
@@ -222,10 +231,6 @@ def sabotaged(tmp_path_factory):
     return folder
 
 
-def make(folder, simulator, plusargs, status=0):
-    return run("make", "-s", simulator, f"ARGS={plusargs}", cwd=folder, status=status).stdout
-
-
 @pytest.mark.parametrize("simulator", SIMULATORS)
 def test_the_testbenches_watch_error(sabotaged, simulator):
     for fault, message in [
@@ -238,8 +243,7 @@ def test_the_testbenches_watch_error(sabotaged, simulator):
 
 def test_both_testbenches_measure_the_same(sabotaged):
     for plusargs in ["", "+problems=7 +partial=0.5", "+reset=40"]:
-        outputs = [make(sabotaged, simulator, plusargs) for simulator in SIMULATORS]
-        assert len({re.search("PASS.*", output).group() for output in outputs}) == 1
+        check_testbenches_agree(sabotaged, plusargs)
 
 
 @pytest.mark.parametrize("simulator", SIMULATORS)

@@ -6,7 +6,8 @@ import re
 
 import numpy as np
 import pytest
-from support import SIMULATORS, defines, evaluate, kernel, run, systole, systole_json
+from hardware import check_testbenches_agree, make
+from support import SIMULATORS, defines, evaluate, kernel, systole, systole_json
 
 GEMM = kernel("gemm")
 OPTIONS = [*defines(M=3, N=3, K=3, BITS=6), "--array", "2", "--lanes", "A=2", "--lanes", "C=2"]
@@ -84,10 +85,6 @@ def folder(tmp_path_factory):
     return path
 
 
-def make(folder, simulator, plusargs, status):
-    return run("make", "-s", simulator, f"ARGS={plusargs}", cwd=folder, status=status).stdout
-
-
 @pytest.mark.parametrize("simulator", SIMULATORS)
 def test_each_fault_is_caught(folder, simulator):
     for fault, plusargs, message in FAULTS:
@@ -103,8 +100,7 @@ def test_the_harness_catches_a_combinational_path(folder):
 
 @pytest.mark.parametrize("plusargs", ["", "+problems=1", "+problems=9 +partial=0.5", "+reset=9"])
 def test_both_measure_the_same(folder, plusargs):
-    outputs = [make(folder, simulator, plusargs, 0) for simulator in SIMULATORS]
-    assert len({re.search("PASS.*", output).group() for output in outputs}) == 1
+    check_testbenches_agree(folder, plusargs)
 
 
 @pytest.mark.parametrize("simulator", SIMULATORS)
