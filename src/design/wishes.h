@@ -34,8 +34,7 @@ struct wishes wishes_read(struct arena *arena, const struct kernel *kernel,
 void wishes_read_stage(const struct choices *choices, const struct kernel *kernel,
                        const struct stage *stage, struct stage_wishes *own);
 
-/* Return how many axes --space asks of the stages that have no --array; 0 if it leaves that open.
- */
+/* Return how many axes --space asks of the stages without an --array; 0 for any. */
 int wishes_open_axes(struct arena *arena, const struct kernel *kernel,
                      const struct choices *choices);
 
