@@ -2,13 +2,10 @@
 #ifndef SYSTOLE_TOOLS_AREA_H
 #define SYSTOLE_TOOLS_AREA_H
 
-#include "base/arena.h"
+#include "tools/circuit.h"
 #include "tools/family.h"
 
-#include <jansson.h>
 #include <stdint.h>
-
-enum part { PART_ARRAY, PART_CONTROL, PART_BUFFERS, PART_COUNT };
 
 struct cell_count {
     const char *type;
@@ -21,14 +18,6 @@ struct area {
     VEC(struct cell_count) cells;
 };
 
-const char *part_name(enum part part);
-
-/*
- * Count the cells of a flat "module" in Yosys's JSON. Registers carry their part's name in the
- * attribute "part", and all other cells count with the nearest register that they feed; those
- * that feed none count as "outside".
- */
-struct area area_measure(struct arena *arena, const struct family *family, json_t *module,
-                         enum part outside);
+struct area area_measure(struct arena *arena, const struct family *family, cells circuit);
 
 #endif

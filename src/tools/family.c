@@ -30,24 +30,28 @@ static const struct cell_kind xc7_cells[] = {
 };
 
 static const struct device ice40_devices[] = {
-    {"hx8k", "ct256", ""}, {"hx4k", "tq144", ""},    {"hx1k", "tq144", ""},
-    {"lp8k", "cm225", ""}, {"up5k", "sg48", "-dsp"}, {0},
+    {"hx8k", "ct256", "", {0}}, {"hx4k", "tq144", "", {0}},    {"hx1k", "tq144", "", {0}},
+    {"lp8k", "cm225", "", {0}}, {"up5k", "sg48", "-dsp", {0}}, {0},
 };
 
 static const struct device ecp5_devices[] = {
-    {"85k", "CABGA381", ""},
-    {"45k", "CABGA381", ""},
-    {"25k", "CABGA381", ""},
-    {"12k", "CABGA381", ""},
+    {"85k", "CABGA381", "", {3, 13, 10, 7}},
+    {"45k", "CABGA381", "", {2, 9, 22, 4}},
+    {"25k", "CABGA381", "", {0}},
+    {"12k", "CABGA381", "", {0}},
     {0},
 };
 
 static const struct device no_devices[] = {{0}};
 
-/* Yosys 0.23 drops the enable of a shift register that it packs into an SRL, hence -nosrl. */
+/*
+ * Yosys 0.23 drops the enable of a shift register that it packs into an SRL, hence -nosrl. On ECP5
+ * it spends up to eight LUTs to save a level of logic, which costs more in routing; hence
+ * -nowidelut.
+ */
 static const struct family families[] = {
     {"ice40", "synth_ice40", "+/ice40/cells_sim.v", ice40_cells, ice40_devices},
-    {"ecp5", "synth_ecp5", "+/ecp5/cells_sim.v", ecp5_cells, ecp5_devices},
+    {"ecp5", "synth_ecp5 -nowidelut", "+/ecp5/cells_sim.v", ecp5_cells, ecp5_devices},
     {"xc7", "synth_xilinx -family xc7 -flatten -nosrl -noiopad -noclkbuf", "+/xilinx/cells_sim.v",
      xc7_cells, no_devices},
     {0},

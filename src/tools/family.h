@@ -21,10 +21,20 @@ struct cell_kind {
     const char *avoid; /* if Yosys cannot simulate the cell: the option that maps it to logic */
 };
 
+/*
+ * Where an ECP5's multipliers lie: in rows, each of blocks of four. All 0 for other parts.
+ */
+struct dsp_sites {
+    int rows, blocks;
+    int first_row;   /* its y */
+    int left_blocks; /* those before the clock's spine in the middle of the die */
+};
+
 struct device {
     const char *name; /* also its option in nextpnr */
     const char *package;
     const char *synth_options;
+    struct dsp_sites dsp_sites;
 };
 
 struct family {

@@ -5,6 +5,7 @@
 #include "bundle/testbench.h"
 #include "files/file.h"
 #include "files/staging.h"
+#include "tools/floorplan.h"
 #include "tools/process.h"
 
 #include <string.h>
@@ -125,8 +126,9 @@ struct synthesised yosys_synthesise(const struct synthesis *synthesis)
     json_t *netlist = tool_json(arena, synthesis->folder, "obj/netlist.json");
     json_t *module = json_object_get(json_object_get(netlist, "modules"), top_module(synthesis));
 
-    result.area = area_measure(arena, synthesis->family, module,
-                               synthesis->core ? PART_CONTROL : PART_BUFFERS);
+    result.area =
+        area_measure(arena, synthesis->family,
+                     circuit_read(arena, module, synthesis->core ? PART_CONTROL : PART_BUFFERS));
     json_object_foreach (json_object_get(module, "ports"), name, port)
         vec_push(arena, result.ports, read_port(arena, name, port));
     json_decref(netlist);
@@ -196,15 +198,33 @@ static const char *pins_top(const struct synthesis *synthesis, const struct synt
     return form.text;
 }
 
+/* Rewrite the netlist at "path" with its DSP blocks on fixed sites, if the floorplan has any. */
+static void add_floorplan(const struct synthesis *synthesis, const char *path, const char *top)
+{
+    struct arena *arena = synthesis->arena;
+    json_t *netlist = tool_json(arena, synthesis->folder, path);
+    json_t *module = json_object_get(json_object_get(netlist, "modules"), top);
+
+    if (floorplan_dsps(arena, synthesis->family, synthesis->device,
+                       circuit_read(arena, module, PART_BUFFERS))) {
+        struct staging staging = {.arena = arena};
+
+        json_dumpf(netlist, staging_open(&staging, path_join(arena, synthesis->folder, path)),
+                   JSON_COMPACT);
+        staging_commit(&staging);
+    }
+    json_decref(netlist);
+}
+
 const char *yosys_behind_pins(const struct synthesis *synthesis, const struct synthesised *bare)
 {
     struct arena *arena = synthesis->arena;
-    const char *top = synthesis->design->top;
+    const char *top = synthesis->design->top, *placed = arena_printf(arena, "%s_placed", top);
 
     write_work(synthesis, "obj/pins.v", form_new(arena, "systole_pins.v", top).text);
     write_work(synthesis, "obj/pins_top.v", pins_top(synthesis, bare));
-    run_job(synthesis,
-            (struct job){"placed", "synthesising behind port registers",
-                         arena_printf(arena, "%s_placed", top), " obj/pins.v obj/pins_top.v", ""});
+    run_job(synthesis, (struct job){"placed", "synthesising behind port registers", placed,
+                                    " obj/pins.v obj/pins_top.v", ""});
+    add_floorplan(synthesis, "obj/placed.json", placed);
     return "obj/placed.json";
 }
