@@ -1,11 +1,12 @@
 `default_nettype none
 // BANKS RAMs between the lanes of one writer (W_, w_) and those of one reader (R_, r_). Each lane
-// gives its own address; its bank is as in systole_spread. r_data_o follows its address by one
-// enabled cycle. Flow control keeps the two sides off the same word.
+// gives its own address; its bank is as in systole_spread. The timing is that of systole_bank.
+// Flow control keeps the two sides off the same word.
 module systole_store #(
     parameter WIDTH = 8,
     parameter WORDS = 16,  // per bank
     parameter BANKS = 2,
+    parameter [0:0] STAGED = 1'b0,
     parameter W_LANES = 1,
     parameter W_COLUMNS = 1,
     parameter W_STEP0 = 0,
@@ -34,7 +35,7 @@ module systole_store #(
     wire [BANKS*ADDRESS-1:0] w_address_w, r_address_w;
     wire [BANKS*WIDTH-1:0]   w_data_w, r_data_w, r_turned_w;
     wire                     unused = &{1'b0, r_turned_w};  // where banks outnumber lanes
-    reg  [TURN-1:0]          r_turn_q;
+    wire [TURN-1:0]          r_turn_w;
 
     systole_spread #(
         .WIDTH(ADDRESS), .BANKS(BANKS), .LANES(W_LANES), .COLUMNS(W_COLUMNS), .STEP0(W_STEP0),
@@ -55,24 +56,35 @@ module systole_store #(
         .turn_i(r_turn_i), .valid_i({R_LANES{1'b1}}), .words_i(r_address_i),
         .valid_o(unused_r_valid), .words_o(r_address_w));
     systole_rotate #(.WIDTH(WIDTH), .COUNT(BANKS), .BACK(1'b1)) u_r_data (
-        .turn_i(r_turn_q), .words_i(r_data_w), .words_o(r_turned_w));
-
-    always @(posedge clk_i)
-        if (r_en_i) r_turn_q <= r_turn_i;
+        .turn_i(r_turn_w), .words_i(r_data_w), .words_o(r_turned_w));
 
     genvar k_g;
     generate
-        for (k_g = 0; k_g < BANKS; k_g = k_g + 1) begin : g_bank
-            (* no_rw_check *) reg [WIDTH-1:0] words_q[0:WORDS-1];
-            reg [WIDTH-1:0] word_q;
+        if (STAGED) begin : g_staged
+            reg              r_en_q;
+            reg [3*TURN-1:0] r_turns_q;
 
             always @(posedge clk_i) begin
-                if (w_en_i && w_valid_w[k_g])
-                    words_q[w_address_w[k_g*ADDRESS+:ADDRESS]] <= w_data_w[k_g*WIDTH+:WIDTH];
-                if (r_en_i) word_q <= words_q[r_address_w[k_g*ADDRESS+:ADDRESS]];
+                r_en_q <= r_en_i;
+                if (r_en_q) r_turns_q <= {r_turns_q[2*TURN-1:0], r_turn_i};
             end
 
-            assign r_data_w[k_g*WIDTH+:WIDTH] = word_q;
+            assign r_turn_w = r_turns_q[2*TURN+:TURN];
+        end else begin : g_direct
+            reg [TURN-1:0] r_turn_q;
+
+            always @(posedge clk_i)
+                if (r_en_i) r_turn_q <= r_turn_i;
+
+            assign r_turn_w = r_turn_q;
+        end
+        for (k_g = 0; k_g < BANKS; k_g = k_g + 1) begin : g_bank
+            systole_bank #(.WIDTH(WIDTH), .WORDS(WORDS), .STAGED(STAGED)) u_bank (
+                .clk_i(clk_i), .w_en_i(w_en_i && w_valid_w[k_g]),
+                .w_address_i(w_address_w[k_g*ADDRESS+:ADDRESS]),
+                .w_data_i(w_data_w[k_g*WIDTH+:WIDTH]), .r_en_i(r_en_i),
+                .r_address_i(r_address_w[k_g*ADDRESS+:ADDRESS]),
+                .r_data_o(r_data_w[k_g*WIDTH+:WIDTH]));
         end
         for (k_g = 0; k_g < R_LANES; k_g = k_g + 1) begin : g_lane
             localparam BANK = (k_g / R_COLUMNS * R_STEP0 + k_g % R_COLUMNS * R_STEP1) % BANKS;

@@ -89,7 +89,9 @@ struct emitter {
     struct module *module, *pe_module;
     struct instance_item *instance; /* of the module, in the top one */
     struct signal *genvars[2];
-    struct signal *enable, *enable_wire;            /* in the module, and in the top one */
+    struct signal *enable;
+    struct signal
+        *enable_wires[2]; /* "enable" and "go" in the top module, once a store needs them */
     struct signal *tdata, *tvalid, *tready, *tlast; /* of a stream */
     struct signal *sizes;                           /* of the coming problem */
     struct ring_wires *rings;                       /* by ring->id */

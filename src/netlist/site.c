@@ -42,6 +42,25 @@ static void drive_lanes(struct emitter *emitter, struct region *region, const st
         value);
 }
 
+/* Return the top module's wire with the unit's enable, which with "early" is that of the next
+ * cycle. */
+static struct signal *export_enable(struct emitter *emitter, bool early)
+{
+    struct arena *arena = emitter->arena;
+    struct signal **wire = &emitter->enable_wires[early];
+
+    if (!*wire) {
+        *wire = scope_signal(emitter->top->module->body,
+                             arena_printf(arena, "%s %s", emitter->role, early ? "go" : "en"),
+                             SIGNAL_WIRE, 1);
+        scope_assign(
+            region_control(emitter, ZONE_HEAD)->scope,
+            net_of(arena, emit_port(emitter, early ? "go_o" : "en_o", SIGNAL_OUTPUT, *wire)),
+            net_of(arena, early ? emitter->go : emitter->enable));
+    }
+    return *wire;
+}
+
 static struct site_wires *drive_address(struct emitter *emitter, struct region *region,
                                         const struct node *node, enum end end)
 {
@@ -61,15 +80,8 @@ static struct site_wires *drive_address(struct emitter *emitter, struct region *
     const struct net *turn = region_argument(emitter, turner, node, first + ADDRESS_TURN,
                                              wide_clog2(store->banking.count));
 
-    if (!emitter->enable_wire) {
-        emitter->enable_wire =
-            scope_signal(emitter->top->module->body, arena_printf(arena, "%s en", emitter->role),
-                         SIGNAL_WIRE, 1);
-        scope_assign(region_control(emitter, ZONE_HEAD)->scope,
-                     net_of(arena, emit_port(emitter, "en_o", SIGNAL_OUTPUT, emitter->enable_wire)),
-                     net_of(arena, emitter->enable));
-    }
-    wires->enable = emitter->enable_wire;
+    wires->enable = export_enable(emitter, end == READER && emitter->go &&
+                                               store_is_staged(emitter->plan->fabric, store));
     drive_lanes(emitter, region, store, "address", address ? address : net_zeros(arena, 1),
                 &wires->address);
     if (turn && !node_is(node->args[first + ADDRESS_TURN], 0))
@@ -135,15 +147,20 @@ void emit_send(struct emitter *emitter, struct region *region, const struct node
     scope_assign(region->scope,
                  net_lane(arena, beat, region_lane(emitter, region, region->place), bits), element);
 
-    struct instance_item *skid = scope_template(scope, "skid", "skid");
+    /* An enable that is registered twice stops a cycle too late for a skid register. */
+    const char *kind = emitter->go ? "fifo" : "skid";
+    struct instance_item *skid = scope_template(scope, kind, kind);
 
     instance_set(scope, skid, "WIDTH", net_integer(arena, beat->width + 1));
+    if (emitter->go)
+        instance_set(scope, skid, "SLACK", net_integer(arena, 2));
     connect_clock(scope, skid, NULL);
     instance_connect(scope, skid, "push_i", net_binary(arena, control->enable, "&&", valid));
     instance_connect(scope, skid, "data_i", net_concat(arena, last, net_of(arena, beat)));
     instance_connect(scope, skid, "room_o", net_of(arena, room));
     instance_connect(scope, skid, "valid_o", net_of(arena, emitter->tvalid));
-    instance_connect(scope, skid, "ready_i", net_of(arena, emitter->tready));
+    instance_connect(scope, skid, emitter->go ? "pop_i" : "ready_i",
+                     net_of(arena, emitter->tready));
     instance_connect(
         scope, skid, "data_o",
         net_concat(arena, net_of(arena, emitter->tlast), net_of(arena, emitter->tdata)));
@@ -181,6 +198,8 @@ static void connect_store(const struct plan *plan, struct scope *scope, const st
     instance_set(scope, instance, "WIDTH", net_integer(arena, bits));
     instance_set(scope, instance, "WORDS", net_integer(arena, plan_layout(plan, store).words));
     instance_set(scope, instance, "BANKS", net_integer(arena, store->banking.count));
+    if (store_is_staged(plan->fabric, store))
+        instance_set(scope, instance, "STAGED", net_literal(arena, 1, 1));
     set_lanes(scope, instance, store, WRITER);
     if (!lane)
         set_lanes(scope, instance, store, READER);

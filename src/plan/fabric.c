@@ -3,12 +3,44 @@
 #include <stdint.h>
 #include <string.h>
 
+enum { NEVER = INT32_MAX };
+
 static const struct fabric FABRICS[] = {
-    /* name, budget, stages, local enables, RAM, DSP bits and least, accumulates, LUT factor */
-    {"", 4, 1, INT32_MAX, 16, 25, 9, true, 1},
-    {"ice40", 3, 1, 32, 24, 0, 0, false, 1.6},
-    {"ecp5", 3, 1, 8, 12, 18, 0, false, 1.6},
-    {"xc7", 5, 1, INT32_MAX, 6, 25, 9, true, 1},
+    {.name = "",
+     .budget = 4,
+     .multiplier_stages = 1,
+     .local_enables_from = NEVER,
+     .staged_from = NEVER,
+     .ram_from = 16,
+     .dsp_bits = 25,
+     .dsp_least_bits = 9,
+     .dsp_accumulates = true,
+     .lut_factor = 1},
+    {.name = "ice40",
+     .budget = 3,
+     .multiplier_stages = 1,
+     .local_enables_from = 32,
+     .staged_from = NEVER,
+     .ram_from = 24,
+     .lut_factor = 1.6},
+    {.name = "ecp5",
+     .budget = 3,
+     .multiplier_stages = 1,
+     .local_enables_from = 8,
+     .staged_from = 4,
+     .ram_from = 12,
+     .dsp_bits = 18,
+     .lut_factor = 1.6},
+    {.name = "xc7",
+     .budget = 5,
+     .multiplier_stages = 1,
+     .local_enables_from = NEVER,
+     .staged_from = NEVER,
+     .ram_from = 6,
+     .dsp_bits = 25,
+     .dsp_least_bits = 9,
+     .dsp_accumulates = true,
+     .lut_factor = 1},
 };
 
 const struct fabric *fabric_find(const char *name)

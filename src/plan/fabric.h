@@ -9,6 +9,7 @@ struct fabric {
     int budget; /* logic per cycle; a 16-bit adder counts 2, and a multiplexer 1 */
     int multiplier_stages;
     int local_enables_from; /* arrays of this many PEs have an enable register in each */
+    int staged_from;        /* stores of this many banks have registers on every side of each */
     int ram_from;           /* delay lines of this many words go into RAM */
     int dsp_bits;           /* of a DSP block's wider operand; 0 if products are made of LUTs */
     int dsp_least_bits;     /* a narrower product is left to LUTs */

@@ -153,7 +153,7 @@ int64_t timing_latency(struct arena *arena, const struct timing *timing)
 
         if (pipeline->unit.kind == UNIT_SINK)
             latency = MAX(latency, game.runners[unit].delay + pipeline->unit.steps +
-                                       pipeline->last_effect + 1);
+                                       pipeline->last_effect + 1 + pipeline->local_enables);
     }
     return latency;
 }

@@ -17,7 +17,6 @@ struct visit {
 
 struct scheduler {
     struct pipeline *pipeline;
-    const struct fabric *fabric;
     struct visit *visits;
     nodes stack;
     int visited;
@@ -43,10 +42,24 @@ int64_t gather_slack(const struct unit *unit, const struct gather *gather)
     return MAX(0, (unit->skew[gather->axis] - gather->length) * (gather->segment - 1));
 }
 
-/* Return how many cycles before node's own "at" it takes argument "k". */
-static int64_t lead_of(const struct unit *unit, const struct node *node, int k)
+bool store_is_staged(const struct fabric *fabric, const struct store *store)
 {
+    return store->banking.count >= fabric->staged_from;
+}
+
+static bool is_staged_read(const struct pipeline *pipeline, const struct node *node)
+{
+    return node->op == OP_READ && store_is_staged(pipeline->fabric, node->ref);
+}
+
+/* Return how many cycles before node's own "at" it takes argument "k". */
+static int64_t lead_of(const struct pipeline *pipeline, const struct node *node, int k)
+{
+    const struct unit *unit = &pipeline->unit;
     const struct gather *gather = node->ref;
+
+    if (is_staged_read(pipeline, node))
+        return 1;
 
     if (node->op == OP_FEED)
         return ((const struct feed *)node->ref)->lead;
@@ -65,7 +78,7 @@ int64_t pipeline_wait(const struct pipeline *pipeline, const struct node *node, 
 {
     if (node->args[k]->place.zone == ZONE_STATIC)
         return 0;
-    return pipeline->slots[node->id].at - lead_of(&pipeline->unit, node, k) -
+    return pipeline->slots[node->id].at - lead_of(pipeline, node, k) -
            pipeline->slots[node->args[k]->id].ready;
 }
 
@@ -109,10 +122,13 @@ static int logic_of(const struct scheduler *scheduler, const struct node *node)
     case OP_IF: return !is_static(node->args[0]);
     case OP_TABLE: return bits <= 5 ? 1 : 3;
     case OP_DIV:
-    case OP_MOD: return node_is_digit(node) ? 0 : scheduler->fabric->budget;
-    case OP_MUL: return scheduler->fabric->budget;
+    case OP_MOD: return node_is_digit(node) ? 0 : scheduler->pipeline->fabric->budget;
+    case OP_MUL: return scheduler->pipeline->fabric->budget;
     case OP_READ:
-    case OP_WRITE: return 1 + rotator_depth(node);
+    case OP_WRITE:
+        return store_is_staged(scheduler->pipeline->fabric, node->ref)
+                   ? scheduler->pipeline->fabric->budget
+                   : 1 + rotator_depth(node);
     case OP_CLAIM:
     case OP_COMMIT:
     case OP_SEND: return 2;
@@ -147,15 +163,18 @@ static struct slot finish_slot(const struct scheduler *scheduler, const struct n
     const struct unit *unit = &scheduler->pipeline->unit;
 
     slot.ready = slot.at;
+    if (is_staged_read(scheduler->pipeline, node))
+        return (struct slot){slot.at, slot.at + 2, rotator_depth(node) ? budget : 0};
     if (node->op == OP_READ)
         return (struct slot){slot.at, slot.at + 1, 2 + rotator_depth(node)};
     if (node->op == OP_STRETCH)
         return (struct slot){slot.at, slot.at + STRETCH_CYCLES, 1};
     if (node->op == OP_GATHER)
-        slot.ready += gather_skew(unit, node) + gather_stages(scheduler->fabric, node->ref);
-    if (node->op == OP_MUL && budget == scheduler->fabric->budget &&
-        scheduler->fabric->multiplier_stages > 1)
-        return (struct slot){slot.at, slot.at + scheduler->fabric->multiplier_stages, 0};
+        slot.ready +=
+            gather_skew(unit, node) + gather_stages(scheduler->pipeline->fabric, node->ref);
+    if (node->op == OP_MUL && budget == scheduler->pipeline->fabric->budget &&
+        scheduler->pipeline->fabric->multiplier_stages > 1)
+        return (struct slot){slot.at, slot.at + scheduler->pipeline->fabric->multiplier_stages, 0};
     return slot;
 }
 
@@ -175,9 +194,9 @@ static struct slot place_node(const struct scheduler *scheduler, const struct no
 
         if (is_static(arg))
             continue;
-        from.ready += lead_of(&pipeline->unit, node, k);
+        from.ready += lead_of(pipeline, node, k);
         if (node->op == OP_FEED || node->op == OP_GATHER ||
-            (outside && from.depth > 0 && budget > scheduler->fabric->budget))
+            (outside && from.depth > 0 && budget > scheduler->pipeline->fabric->budget))
             from = (struct slot){.ready = from.ready + 1};
         if (from.ready > slot.at)
             slot = (struct slot){.at = from.ready};
@@ -231,7 +250,7 @@ static void close_component(struct scheduler *scheduler, const struct node *root
             component.at[at] = component.at[at - 1];
         component.at[at] = node;
     } while (scheduler->visits[root->id].open);
-    for (int budget = scheduler->fabric->budget; !settle(scheduler, component, budget);
+    for (int budget = scheduler->pipeline->fabric->budget; !settle(scheduler, component, budget);
          budget += 1 + budget / 8)
         assert(budget < 1 << 24);
 }
@@ -258,11 +277,11 @@ static void visit(struct scheduler *scheduler, struct node *node)
 }
 
 /* Claims come before every access, and commits after. */
-static void schedule(struct pipeline *pipeline, const struct fabric *fabric)
+static void schedule(struct pipeline *pipeline)
 {
     struct graph *graph = pipeline->unit.graph;
     struct scheduler scheduler = {
-        pipeline, fabric, arena_array(graph->arena, struct visit, graph->nodes.len), .stack = {0}};
+        pipeline, arena_array(graph->arena, struct visit, graph->nodes.len), .stack = {0}};
 
     pipeline->last_effect = 0;
     for (int phase = 0; phase < 3; phase++) {
@@ -324,22 +343,35 @@ static void arrive_late(struct pipeline *pipeline)
     }
 }
 
+/* A staged store needs the enable a cycle early, as the PEs of a large array do. */
+static bool wants_local_enables(const struct pipeline *pipeline)
+{
+    const struct unit *unit = &pipeline->unit;
+    bool stalls = unit->kind == UNIT_SINK;
+    bool is_large = unit->kind == UNIT_STAGE &&
+                    unit->size[0] * unit->size[1] >= pipeline->fabric->local_enables_from;
+
+    vec_each (node, pipeline->live) {
+        stalls |= (*node)->op == OP_CLAIM;
+        is_large |= is_staged_read(pipeline, *node);
+    }
+    return stalls && is_large;
+}
+
 struct pipeline pipeline_new(struct arena *arena, const struct unit *unit,
                              const struct fabric *fabric)
 {
     struct lowering how = {unit->graph, fabric->dsp_bits == 0};
     struct rewrite lower = lower_arithmetic(&how);
-    struct pipeline pipeline = {.unit = unit_rewritten(unit, &lower)};
+    struct pipeline pipeline = {.unit = unit_rewritten(unit, &lower), .fabric = fabric};
 
-    vec_each (effect, unit->effects)
-        pipeline.local_enables |= (*effect)->op == OP_CLAIM && unit->kind == UNIT_STAGE &&
-                                  unit->size[0] * unit->size[1] >= fabric->local_enables_from;
-    pipeline.claim_lag = 2 + pipeline.local_enables;
     pipeline.live = unit_live_nodes(&pipeline.unit);
+    pipeline.local_enables = wants_local_enables(&pipeline);
+    pipeline.claim_lag = 2 + pipeline.local_enables;
     pipeline.slots = arena_array(arena, struct slot, pipeline.unit.graph->nodes.len);
-    schedule(&pipeline, fabric);
+    schedule(&pipeline);
     pipeline.tail_offset = tail_slack(&pipeline);
-    schedule(&pipeline, fabric);
+    schedule(&pipeline);
     arrive_late(&pipeline);
     return pipeline;
 }

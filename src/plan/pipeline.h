@@ -13,6 +13,7 @@ struct slot {
 
 struct pipeline {
     struct unit unit; /* lowered */
+    const struct fabric *fabric;
     nodes live;
     struct slot *slots;  /* by node->id */
     int64_t tail_offset; /* of the second copy of the counters */
@@ -33,6 +34,9 @@ int64_t pipeline_wait(const struct pipeline *pipeline, const struct node *node, 
 
 /* Return by how many cycles an OP_LINK delays its loop's value. */
 int64_t pipeline_link_wait(const struct pipeline *pipeline, const struct node *link);
+
+/* Whether each bank of "store" has registers on every side, and an enable of its own. */
+bool store_is_staged(const struct fabric *fabric, const struct store *store);
 
 /* Return the skew of the last lane of an OP_GATHER. */
 int64_t gather_skew(const struct unit *unit, const struct node *gather);
