@@ -146,6 +146,13 @@ def test_drawn_sizes_take_no_longer_than_the_maxima(tmp_path):
     assert all(n + (n - k + 1) * k <= 2 * 10**6 for n, k in sizes)
 
 
+def test_nothing_is_predicted_where_smaller_sizes_count_further(tmp_path):
+    args = [write_kernel(tmp_path, WINDOWS), *defines(N=12, K=12), "--runtime=N,K", "--array=2"]
+    report = systole_json("sim", *args, "--size=N=12,K=12", "--sim=icarus")
+    assert report["status"] == "pass" and report["utilization"] is None
+    assert report["predicted"] == {"latency": None, "interval": None}
+
+
 def test_the_largest_size_is_predicted():
     check_prediction(systole_json("sim", *SMALL_ARRAY, "--size", "M=3", "--sim", "icarus"))
 

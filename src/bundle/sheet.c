@@ -105,7 +105,6 @@ static const char *memory_rows(struct arena *arena, const struct design *design)
 const char *sheet_text(struct arena *arena, const struct design *design)
 {
     struct form form = form_new(arena, "sheet.md.in", design->top);
-    double slots = (double)MAX(design->pes, 1) * (double)design->interval;
 
     form_set(&form, "KERNEL", design->kernel->name);
     form_set(&form, "PARAMETERS", parameters(arena, design->kernel));
@@ -117,7 +116,7 @@ const char *sheet_text(struct arena *arena, const struct design *design)
     form_set(&form, "MAPPINGS", mappings(arena, design));
     form_set(&form, "MEMORY", memory_rows(arena, design));
     form_set(&form, "UTILIZATION",
-             arena_printf(arena, "%.1f", 100 * (double)design->points / slots));
+             arena_printf(arena, "%.1f", 100 * design_utilization(design, design->interval)));
     form_set_number(&form, "POINTS", design->points);
     form_set_number(&form, "PES", design->pes);
     form_set_number(&form, "LATENCY", design->latency);

@@ -5,7 +5,6 @@
 #include "data/format.h"
 #include "data/number.h"
 #include "files/file.h"
-#include "files/scratch.h"
 #include "syntax/dump.h"
 #include "syntax/limits.h"
 #include "syntax/parse.h"
@@ -108,19 +107,4 @@ const struct array *load_array(const struct request *request, const struct kerne
     }
     request_fail(request, "%s: %s has no %s '%s'; it has %s", option, kernel->name,
                  or_output ? "input or output" : "input", name, names.at);
-}
-
-const char *load_folder(const struct request *request)
-{
-    const char *temporary = getenv("TMPDIR");
-
-    if (request->folder)
-        return request->folder;
-    return scratch_new(request->arena, temporary && *temporary ? temporary : "/tmp");
-}
-
-void load_release(const struct request *request, const char *folder)
-{
-    if (!request->folder)
-        scratch_remove(folder);
 }

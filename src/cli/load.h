@@ -16,8 +16,4 @@ struct design *load_design(const struct request *request, const struct facts *fa
 const struct array *load_array(const struct request *request, const struct kernel *kernel,
                                const char *option, const char *name, bool or_output);
 
-/* Return the folder that -o names, or else a temporary one, which load_release removes. */
-const char *load_folder(const struct request *request);
-void load_release(const struct request *request, const char *folder);
-
 #endif

@@ -1,5 +1,7 @@
 #include "cli/report.h"
 
+#include "base/text.h"
+
 #include <inttypes.h>
 
 void report_json(json_t *object)

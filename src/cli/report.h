@@ -2,7 +2,6 @@
 #ifndef SYSTOLE_CLI_REPORT_H
 #define SYSTOLE_CLI_REPORT_H
 
-#include "base/text.h"
 #include "data/workload.h"
 #include "design/design.h"
 

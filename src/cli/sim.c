@@ -4,6 +4,7 @@
 #include "cli/problems.h"
 #include "cli/sim_report.h"
 #include "cli/trial.h"
+#include "cli/workspace.h"
 
 /* Write the arrays that --out names, with the outputs as the hardware gave them. */
 static void write_outputs(const struct request *request, const struct problems *problems,
@@ -31,7 +32,7 @@ static void sim(const struct request *request)
     struct simulation simulation = trial_options(request, facts->kernel);
     struct problems problems =
         problems_solve(request, facts, design, trial_problems(design, simulation.simulator));
-    const char *folder = load_folder(request);
+    const char *folder = workspace_open(request);
 
     simulation.problems = problems.count;
     simulation.recorded = request->outputs.len ? problems.given : 0;
@@ -43,7 +44,7 @@ static void sim(const struct request *request)
 
     if (!verdict.failure)
         write_outputs(request, &problems, folder);
-    load_release(request, folder);
+    workspace_close(request, folder);
     if (request->json)
         sim_report_json(&report);
     if (verdict.failure)

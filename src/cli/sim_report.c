@@ -1,5 +1,6 @@
 #include "cli/sim_report.h"
 
+#include "base/text.h"
 #include "cli/report.h"
 #include "syntax/sizes.h"
 
@@ -8,17 +9,14 @@
 enum { SHOWN_SIZES = 8 };
 
 /* The design's points and cycles are those of the largest problem. */
-static bool is_predicted(const struct workload *workload)
+static bool is_predicted(const struct sim_report *report)
 {
+    const struct workload *workload = report->workload;
+
     vec_each (sizes, workload->sizes)
         if (!sizing_is_largest(workload->facts->kernel, *sizes))
             return false;
-    return true;
-}
-
-static double utilization(const struct design *design, int64_t interval)
-{
-    return (double)design->points / ((double)MAX(design->pes, 1) * (double)interval);
+    return report->design->peaks_at_maxima;
 }
 
 /* Return a count, or null if it is 0: not measured, or not known. */
@@ -32,19 +30,19 @@ void sim_report_json(const struct sim_report *report)
     const struct design *design = report->design;
     const struct verdict *verdict = report->verdict;
     int64_t problems = report->simulation->problems;
-    bool predicted = is_predicted(report->workload);
+    bool predicted = is_predicted(report);
 
-    report_json(
-        json_pack("{ss ss* sI so* si so so so so so s{so so}}", "status",
-                  verdict->failure ? "fail" : "pass", "message", verdict->failure, "problems",
-                  (json_int_t)problems, "sizes", report_sizes(report->workload, problems), "pes",
-                  design->pes, "points", predicted ? json_integer(design->points) : json_null(),
-                  "cycles", count_json(verdict->cycles), "latency", count_json(verdict->latency),
-                  "interval", count_json(verdict->interval), "utilization",
-                  predicted && verdict->interval ? json_real(utilization(design, verdict->interval))
-                                                 : json_null(),
-                  "predicted", "latency", count_json(predicted ? design->latency : 0), "interval",
-                  count_json(predicted ? design->interval : 0)));
+    report_json(json_pack(
+        "{ss ss* sI so* si so so so so so s{so so}}", "status", verdict->failure ? "fail" : "pass",
+        "message", verdict->failure, "problems", (json_int_t)problems, "sizes",
+        report_sizes(report->workload, problems), "pes", design->pes, "points",
+        predicted ? json_integer(design->points) : json_null(), "cycles",
+        count_json(verdict->cycles), "latency", count_json(verdict->latency), "interval",
+        count_json(verdict->interval), "utilization",
+        predicted && verdict->interval ? json_real(design_utilization(design, verdict->interval))
+                                       : json_null(),
+        "predicted", "latency", count_json(predicted ? design->latency : 0), "interval",
+        count_json(predicted ? design->interval : 0)));
 }
 
 static void print_sizes(FILE *out, const struct sim_report *report)
@@ -77,8 +75,8 @@ static void print_comparison(FILE *out, const struct design *design, const struc
     fprintf(out, "%-12s %10" PRId64 " %10" PRId64 "\n", "interval", verdict->interval,
             design->interval);
     fprintf(out, "%-12s %9.1f%% %9.1f%%\n", "utilization",
-            100 * utilization(design, verdict->interval),
-            100 * utilization(design, design->interval));
+            100 * design_utilization(design, verdict->interval),
+            100 * design_utilization(design, design->interval));
 }
 
 static void print_measures(FILE *out, const struct verdict *verdict)
@@ -99,7 +97,7 @@ void sim_report_table(FILE *out, const struct sim_report *report)
             simulator_name(simulation->simulator));
     if (report->design->kernel->sizes.len)
         print_sizes(out, report);
-    if (is_predicted(report->workload))
+    if (is_predicted(report))
         print_comparison(out, report->design, report->verdict);
     else
         print_measures(out, report->verdict);

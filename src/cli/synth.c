@@ -5,6 +5,7 @@
 #include "cli/problems.h"
 #include "cli/synth_report.h"
 #include "cli/trial.h"
+#include "cli/workspace.h"
 #include "tools/process.h"
 
 #include <string.h>
@@ -143,10 +144,10 @@ static void synth(const struct request *request)
 
     struct bundle bundle = prepare(request, facts, &report);
 
-    synthesis.folder = load_folder(request);
+    synthesis.folder = workspace_open(request);
     bundle_write(request->arena, &bundle, synthesis.folder);
     run_flow(request, &report);
-    load_release(request, synthesis.folder);
+    workspace_close(request, synthesis.folder);
     if (report.verdict.failure)
         diag_fail(EXIT_BAD_INPUT, "the netlist failed its test: %s", report.verdict.failure);
     facts_free(facts);

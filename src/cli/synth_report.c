@@ -1,5 +1,6 @@
 #include "cli/synth_report.h"
 
+#include "base/text.h"
 #include "cli/report.h"
 
 #include <inttypes.h>

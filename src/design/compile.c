@@ -3,7 +3,6 @@
 #include "design/budget.h"
 #include "design/header.h"
 #include "design/summary.h"
-#include "plan/usage.h"
 #include "verilog/print.h"
 
 /* The unit that checks run-time sizes, if there is one, follows the others. */
@@ -24,12 +23,13 @@ static void add_source(struct arena *arena, struct design *design, const char *m
              (struct design_file){arena_printf(arena, "rtl/%s.v", module), text});
 }
 
-static void add_sources(struct arena *arena, struct design *design, struct netlist *netlist)
+static void add_sources(struct arena *arena, struct design *design, const struct netlist *netlist)
 {
-    verilog_close_templates(netlist);
+    name_list templates = verilog_templates(arena, netlist);
+
     vec_each (module, netlist->modules)
         add_source(arena, design, (*module)->name, verilog_module(arena, *module));
-    vec_each (kind, netlist->templates)
+    vec_each (kind, templates)
         add_source(arena, design, arena_printf(arena, "%s_%s", design->top, *kind),
                    verilog_template(arena, design->top, *kind));
 }

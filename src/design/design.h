@@ -35,9 +35,15 @@ struct design {
     const char *top;
     int pes;
     int64_t points, latency, interval;
+    bool peaks_at_maxima; /* else smaller run-time sizes count further, and the cycles are bounds */
     VEC(struct design_stream) streams; /* in the order of their declarations */
     VEC(struct design_stage) stages;
     VEC(struct design_file) sources; /* the top module first */
 };
+
+static inline double design_utilization(const struct design *design, int64_t interval)
+{
+    return (double)design->points / ((double)MAX(design->pes, 1) * (double)interval);
+}
 
 #endif

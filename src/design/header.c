@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "map/describe.h"
+#include "syntax/dump.h"
 
 #include <string.h>
 
@@ -114,9 +115,8 @@ static void add_stream(struct text *text, const struct design_stream *stream)
     text_printf(text, "  %c_axis_%s: ", array->kind == ARRAY_INPUT ? 's' : 'm', array->name);
     for (int dim = 0; dim < array->rank; dim++)
         text_printf(text, "%lld x ", (long long)array->shape[dim]);
-    text_printf(text, "%c%d, in %lld beats of %d x %d bits\n", array->type.is_signed ? 'i' : 'u',
-                array->type.bits, (long long)stream_beats(array, stream->lanes), stream->lanes,
-                stream->element_bits);
+    text_printf(text, "%s, in %lld beats of %d x %d bits\n", type_text(text->arena, array->type),
+                (long long)stream_beats(array, stream->lanes), stream->lanes, stream->element_bits);
     if (stream->held)
         text_printf(text, "    Held: tuser, on its first beat, is how many problems it serves; 0 "
                           "is until the next.\n");

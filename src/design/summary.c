@@ -23,6 +23,24 @@ static struct design_stage stage_of(struct arena *arena, const struct unit *unit
     return stage;
 }
 
+/* Whether every counter runs its longest when the run-time sizes are at their maxima. */
+static bool peaks_at_maxima(struct arena *arena, const struct plan *plan)
+{
+    const struct kernel *kernel = plan->recurrences->facts->kernel;
+    struct graph *graph = graph_new(arena);
+    struct node **maxima = arena_array(arena, struct node *, kernel->sizes.len);
+
+    for (int k = 0; k < kernel->sizes.len; k++)
+        maxima[k] = node_const(graph, kernel->sizes.at[k].max);
+    vec_each (unit, plan->buffers.units)
+        for (const struct counter *one = unit->counters; one < unit->counters + unit->level_count;
+             one++)
+            if (one->limit &&
+                !node_is(node_substitute(graph, one->next_limit, OP_SIZE, maxima), one->trip - 1))
+                return false;
+    return true;
+}
+
 struct design *summary_new(struct arena *arena, const struct plan *plan,
                            const struct unit_modules *modules, const char *top)
 {
@@ -31,6 +49,7 @@ struct design *summary_new(struct arena *arena, const struct plan *plan,
     design->kernel = plan->recurrences->facts->kernel;
     design->top = top;
     design->interval = plan->timing.interval;
+    design->peaks_at_maxima = peaks_at_maxima(arena, plan);
     design->latency = timing_latency(arena, &plan->timing);
     vec_each (array, design->kernel->arrays)
         if (array_is_stream(*array))

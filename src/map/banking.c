@@ -144,8 +144,7 @@ bool banking_find(const struct array *array, const struct lanes *a, const struct
     }
     for (int count = 1; count <= MIN(most, MAX_BANKS) && hunt.least == 0; count++) {
         hunt.trial.count = count;
-        if (wide_is_power_of_two(count) || count == a->count[0] * a->count[1] ||
-            count == b->count[0] * b->count[1])
+        if (wide_is_power_of_two(count) || count == lanes_total(a) || count == lanes_total(b))
             try_weights(&hunt, 0);
     }
     *banking = hunt.best;

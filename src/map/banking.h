@@ -28,6 +28,11 @@ struct banking {
 bool lanes_measure(struct arena *arena, struct node *const *subscripts, int rank,
                    struct lanes *lanes);
 
+static inline int lanes_total(const struct lanes *lanes)
+{
+    return lanes->count[0] * lanes->count[1];
+}
+
 /* Whether two lanes touch the same element. */
 bool lanes_overlap(const struct lanes *lanes, int rank);
 

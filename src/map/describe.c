@@ -85,9 +85,9 @@ static const char *placement(struct arena *arena, const struct mapping *mapping,
     struct text sum = text_new(arena);
 
     if (level >= 0)
-        add_item(&sum, " + ",
-                 times(arena, axis->chunk ? 1 : axis->pes,
-                       mapping_level_name(arena, mapping, stage, level)));
+        add_item(
+            &sum, " + ",
+            times(arena, axis->chunk ? 1 : axis->pes, mapping_level_name(arena, mapping, level)));
     add_item(&sum, " + ", times(arena, MAX(1, axis->chunk), a ? "p1" : "p0"));
     if (lo != 0)
         text_printf(&sum, " %c %lld", lo < 0 ? '-' : '+', (long long)wide_abs(lo));
@@ -124,13 +124,12 @@ static void describe_axes(struct arena *arena, struct description *words,
 
 struct description mapping_describe(struct arena *arena, const struct mapping *mapping)
 {
-    const struct recurrence *recurrence = mapping->recurrence;
     struct text nest = text_new(arena), time = text_new(arena);
     struct description words;
 
     for (int level = 0; level < mapping->level_count; level++) {
         const struct level *own = &mapping->levels[level];
-        const char *name = mapping_level_name(arena, mapping, recurrence->stage, level);
+        const char *name = mapping_level_name(arena, mapping, level);
 
         add_item(&nest, ", ", arena_printf(arena, "%s:%lld", name, (long long)own->trip));
         if (own->coord >= 0)

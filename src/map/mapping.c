@@ -217,8 +217,7 @@ struct row mapping_space_row(const struct mapping *mapping, int a, int *sign)
     return row_scaled(*row, *sign);
 }
 
-const char *mapping_level_name(struct arena *arena, const struct mapping *mapping,
-                               const struct stage *stage, int level)
+const char *mapping_level_name(struct arena *arena, const struct mapping *mapping, int level)
 {
     int coord = mapping->levels[level].coord;
 
@@ -226,7 +225,7 @@ const char *mapping_level_name(struct arena *arena, const struct mapping *mappin
         return "idle";
 
     const struct axis *axis = mapping_axis(mapping, coord);
-    const char *row = row_text(arena, stage, &mapping->basis->rows[coord]);
+    const char *row = row_text(arena, mapping->recurrence->stage, &mapping->basis->rows[coord]);
 
     if (!axis || axis->pes == 1)
         return row;

@@ -124,7 +124,6 @@ int64_t mapping_span(const struct mapping *mapping);
 struct row mapping_space_row(const struct mapping *mapping, int a, int *sign);
 
 /* Return a name for a level's counter, as "tile i". */
-const char *mapping_level_name(struct arena *arena, const struct mapping *mapping,
-                               const struct stage *stage, int level);
+const char *mapping_level_name(struct arena *arena, const struct mapping *mapping, int level);
 
 #endif

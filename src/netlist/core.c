@@ -11,22 +11,6 @@ struct signal *emit_port(struct emitter *emitter, const char *name, enum signal_
     return port;
 }
 
-static void add_stream_ports(struct emitter *emitter)
-{
-    const struct stream_ports *outer = &emitter->top->streams[emitter->index];
-
-    if (emitter->unit->kind != UNIT_SINK) {
-        emitter->tdata = emit_port(emitter, "tdata_i", SIGNAL_INPUT, outer->tdata);
-        emitter->tvalid = emit_port(emitter, "tvalid_i", SIGNAL_INPUT, outer->tvalid);
-        emitter->tready = emit_port(emitter, "tready_o", SIGNAL_OUTPUT, outer->tready);
-    } else {
-        emitter->tdata = emit_port(emitter, "tdata_o", SIGNAL_OUTPUT, outer->tdata);
-        emitter->tvalid = emit_port(emitter, "tvalid_o", SIGNAL_OUTPUT, outer->tvalid);
-        emitter->tready = emit_port(emitter, "tready_i", SIGNAL_INPUT, outer->tready);
-        emitter->tlast = emit_port(emitter, "tlast_o", SIGNAL_OUTPUT, outer->tlast);
-    }
-}
-
 static void emit_nodes(struct emitter *emitter)
 {
     vec_each (live, emitter->pipeline->live) {
@@ -129,7 +113,7 @@ struct emitter *emit_unit(const struct plan *plan, int index, struct top *top)
     if (emitter->pipeline->local_enables)
         emitter->go = scope_signal(module->body, "go_q", SIGNAL_REG, 1);
     if (unit->kind != UNIT_STAGE)
-        add_stream_ports(emitter);
+        emit_stream_ports(emitter);
     emit_names(emitter);
     if (unit->kind == UNIT_ADMISSION)
         emitter->nests[0].running = emit_port(emitter, "room_i", SIGNAL_INPUT, top->sizes_ready);

@@ -1,4 +1,4 @@
-/* The credits that start and stall a unit, and its clock enable. */
+/* The credits that start and stall a unit. */
 #include "netlist/emitter.h"
 
 static enum end own_end(const struct emitter *emitter, const struct ring *ring)
@@ -142,47 +142,4 @@ void emit_flow_effect(struct emitter *emitter, const struct node *node)
 
     emitter->may_go = net_binary(arena, emitter->may_go, "&&",
                                  net_unary(arena, "!", net_bits(arena, spare, bits - 1, 1)));
-}
-
-const struct net *emit_region_enable(struct emitter *emitter, struct region *region)
-{
-    struct arena *arena = emitter->arena;
-    struct signal *early = emitter->go;
-
-    if (region->place.zone == ZONE_PE)
-        early = module_port(emitter->pe_module, emitter->go ? "go_i" : "en_i", SIGNAL_INPUT, 1);
-    if (!emitter->go && early)
-        return net_of(arena, early);
-    if (!emitter->go || emitter->regions.len == 1)
-        return emitter->regions.len == 1 ? net_of(arena, emitter->enable)
-                                         : emitter->regions.at[0]->enable;
-
-    struct signal *own = scope_signal(region->scope, "en_q", SIGNAL_REG, 1);
-
-    scope_update(region->scope, (struct update){.target = own, net_of(arena, early), .kept = true});
-    return net_of(arena, own);
-}
-
-void emit_enable(struct emitter *emitter)
-{
-    struct arena *arena = emitter->arena;
-    struct scope *scope = region_control(emitter, ZONE_HEAD)->scope;
-
-    if (emitter->unit->kind == UNIT_SOURCE || emitter->unit->kind == UNIT_ADMISSION)
-        scope_assign(scope, net_of(arena, emitter->tready),
-                     net_binary(arena, net_of(arena, emitter->enable), "&&",
-                                net_of(arena, emitter->nests[0].running)));
-    if (emitter->may_go) {
-        emitter->enable->kind = SIGNAL_REG;
-        scope_update(scope, (struct update){.target = emitter->go ? emitter->go : emitter->enable,
-                                            emitter->may_go,
-                                            .reset = net_zeros(arena, 1)});
-        if (emitter->go)
-            scope_update(scope, (struct update){.target = emitter->enable,
-                                                net_of(arena, emitter->go),
-                                                .kept = true});
-    } else {
-        emitter->enable->comment = "a problem that has started never has to wait";
-        scope_assign(scope, net_of(arena, emitter->enable), net_literal(arena, 1, 1));
-    }
 }

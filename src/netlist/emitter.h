@@ -160,20 +160,29 @@ const struct net *emit_rings_ready(struct emitter *emitter, struct scope *scope)
 const struct net *emit_ring_base(struct emitter *emitter, struct region *region,
                                  const struct node *node, const struct nest *nest);
 void emit_flow_effect(struct emitter *emitter, const struct node *node);
+
+/* enable.c */
+
 void emit_enable(struct emitter *emitter);
+
+/* Return the top module's wire with the enable, which with "early" is that of the next cycle. */
+struct signal *emit_enable_port(struct emitter *emitter, bool early);
 
 /* Return the clock enable of a new region, which in a large array has a register of its own. */
 const struct net *emit_region_enable(struct emitter *emitter, struct region *region);
 
-/* site.c: the ports to a store, and those of a stream. */
+/* site.c */
 const struct net *emit_read(struct emitter *emitter, struct region *region,
                             const struct node *node);
 void emit_write(struct emitter *emitter, struct region *region, const struct node *node);
+
+/* stream.c */
+void emit_stream_ports(struct emitter *emitter);
 const struct net *emit_receive(struct emitter *emitter, struct region *region,
                                const struct node *node);
 void emit_send(struct emitter *emitter, struct region *region, const struct node *node);
 
-/* Instantiate a store whose ends are both there. */
+/* store.c: instantiate a store whose ends are both there. */
 void emit_store(const struct plan *plan, struct top *top, const struct store *store);
 
 /* hold.c: return whether a problem has a copy of a held array, given whether one has "arrived". */

@@ -144,15 +144,19 @@ struct instance_item *scope_instance(struct scope *scope, const char *module, co
     return instance;
 }
 
+void name_list_add(struct arena *arena, name_list *names, const char *name)
+{
+    vec_each (known, *names)
+        if (strcmp(*known, name) == 0)
+            return;
+    vec_push(arena, *names, name);
+}
+
 struct instance_item *scope_template(struct scope *scope, const char *kind, const char *hint)
 {
     struct netlist *netlist = scope->module->netlist;
-    bool known = false;
 
-    vec_each (other, netlist->templates)
-        known |= strcmp(*other, kind) == 0;
-    if (!known)
-        vec_push(netlist->arena, netlist->templates, kind);
+    name_list_add(netlist->arena, &netlist->templates, kind);
     return scope_instance(scope, arena_printf(netlist->arena, "%s_%s", netlist->top, kind), hint);
 }
 

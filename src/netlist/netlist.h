@@ -114,8 +114,11 @@ struct netlist {
     struct arena *arena;
     const char *top;
     VEC(struct module *) modules; /* the top one first */
-    VEC(const char *) templates;  /* those instantiated, as "delay" */
+    name_list templates;          /* those instantiated, as "delay" */
 };
+
+/* Append "name", unless it is there. */
+void name_list_add(struct arena *arena, name_list *names, const char *name);
 
 struct module *module_new(struct netlist *netlist, const char *name);
 

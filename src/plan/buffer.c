@@ -79,7 +79,7 @@ static void choose_banking(struct store *store, const struct unit *writer,
                    array->name);
     lanes[READER] = site_lanes(reader, store->sites[READER], &even);
 
-    int copies = lanes[READER].count[0] * lanes[READER].count[1];
+    int copies = lanes_total(&lanes[READER]);
     int most = 2 << (wide_clog2(store->banking.count) + wide_clog2(copies));
 
     store->copied =

@@ -1,4 +1,4 @@
-#include "plan/usage.h"
+#include "plan/plan.h"
 
 static const char *const OPS[] = {
     "const",    "sum",  "add",   "sub",     "mul",     "div",   "mod",   "shl",

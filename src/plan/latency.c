@@ -41,7 +41,7 @@ static int64_t available(const struct player *player, int64_t rows)
         return 0;
 
     int64_t group =
-        window_find(partner->port->window, window_commit, rows - player->room) / partner->group;
+        window_find(partner->port->window, OP_COMMIT, rows - player->room) / partner->group;
 
     return group < partner->committed ? partner->visible[group] : -1;
 }

@@ -61,4 +61,7 @@ int64_t plan_depth(const struct plan *plan, const struct array *array);
 /* Return the widths of one unit, by node->id. A node that nothing uses has 0. */
 int *plan_widths(struct arena *arena, const struct plan *plan, const struct pipeline *pipeline);
 
+/* Print each unit's operations with their cycles, and the rings and stores. */
+void plan_dump(struct arena *arena, const struct plan *plan, FILE *out);
+
 #endif

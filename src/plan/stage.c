@@ -40,10 +40,8 @@ static void build(struct builder *builder, struct arena *arena, const struct ker
     for (int level = 0; level < mapping->level_count; level++) {
         int64_t trip = mapping->levels[level].trip;
 
-        unit->counters[level] =
-            (struct counter){.name = mapping_level_name(arena, mapping, recurrence->stage, level),
-                             .trip = trip,
-                             .least_trip = trip};
+        unit->counters[level] = (struct counter){
+            .name = mapping_level_name(arena, mapping, level), .trip = trip, .least_trip = trip};
         if (flex.levels >> level & 1)
             unit_vary_trip(
                 unit, level, needed_limit(unit, kernel, level),

@@ -91,10 +91,10 @@ static blocks corner_blocks(const struct schedule *schedule, const struct port *
     int64_t corners[] = {0,
                          window->blocks - 1,
                          window->blocks - 1 - port->commit_at / window->length,
-                         window_find(window, window_claim, MAX(1, port->first + 1)),
-                         window_find(window, window_claim, window->rows),
-                         window_find(window, window_commit, 1),
-                         window_find(window, window_commit, window->rows)};
+                         window_find(window, OP_CLAIM, MAX(1, port->first + 1)),
+                         window_find(window, OP_CLAIM, window->rows),
+                         window_find(window, OP_COMMIT, 1),
+                         window_find(window, OP_COMMIT, window->rows)};
     blocks found = {0};
 
     for (int64_t block = 0; !is_sampled(port) && block < window->blocks; block++)
@@ -157,8 +157,8 @@ static wide lateness(const struct schedule *schedule, const struct flow *flow)
         vec_each (block, corners) {
             int64_t rows = end == READER ? window_claim(window, *block)
                                          : MIN(window_commit(window, *block) + 1, window->stride);
-            int64_t written = window_find(writer->window, window_commit, MAX(1, rows));
-            int64_t needed = window_find(reader->window, window_claim, MAX(1, rows));
+            int64_t written = window_find(writer->window, OP_COMMIT, MAX(1, rows));
+            int64_t needed = window_find(reader->window, OP_CLAIM, MAX(1, rows));
 
             worst = MAX(worst, commit_cycle(schedule, writer, written) -
                                    claim_cycle(schedule, reader, needed));

@@ -15,7 +15,4 @@ struct usage plan_usage(struct arena *arena, const struct plan *plan);
 int64_t usage_dsps(const struct fabric *fabric, const struct unit *unit, const struct node *product,
                    int width);
 
-/* Print each unit's operations with their cycles, and the rings and stores. */
-void plan_dump(struct arena *arena, const struct plan *plan, FILE *out);
-
 #endif

@@ -110,20 +110,20 @@ int64_t window_commit(const struct window *window, int64_t block)
     return rows_below(window, window->slope * block + start_of(window, OP_COMMIT));
 }
 
-int64_t window_find(const struct window *window, int64_t (*rows_at)(const struct window *, int64_t),
-                    int64_t rows)
+int64_t window_find(const struct window *window, enum op op, int64_t rows)
 {
-    int64_t lo = 0, hi = window->blocks;
+    int64_t last = window->blocks - 1;
 
-    while (lo < hi) {
-        int64_t middle = lo + (hi - lo) / 2;
+    if (rows <= 0)
+        return 0;
+    if (last > 0 && rows <= window->rows) {
+        wide block =
+            wide_ceil_div(rows * window->denominator - start_of(window, op), window->slope);
 
-        if (rows_at(window, middle) >= rows)
-            hi = middle;
-        else
-            lo = middle + 1;
+        if (block < last)
+            return (int64_t)MAX(0, block);
     }
-    return lo;
+    return last + ((op == OP_CLAIM ? window_claim : window_commit)(window, last) < rows);
 }
 
 static struct node *rows_node(const struct window *window, const struct unit *unit, enum op op,

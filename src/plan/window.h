@@ -30,9 +30,8 @@ struct window window_of(const struct unit *unit, const struct array *array, int6
 int64_t window_claim(const struct window *window, int64_t block);
 int64_t window_commit(const struct window *window, int64_t block);
 
-/* Return the first block for which "rows_at" gives at least "rows", or window->blocks. */
-int64_t window_find(const struct window *window, int64_t (*rows_at)(const struct window *, int64_t),
-                    int64_t rows);
+/* Return the first block whose OP_CLAIM or OP_COMMIT reaches "rows", or window->blocks. */
+int64_t window_find(const struct window *window, enum op op, int64_t rows);
 
 /* Return the OP_CLAIM or OP_COMMIT that does the same in hardware, for "ring". */
 struct node *window_effect(const struct window *window, const struct unit *unit, enum op op,

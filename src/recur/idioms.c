@@ -156,7 +156,7 @@ static bool fires_at_ends(const struct recurrence *recurrence, __isl_keep isl_se
         back[k] = -distance[k];
 
     isl_set *ends = isl_set_subtract(isl_set_copy(recurrence->domain),
-                                     set_moved(isl_set_copy(recurrence->domain), back));
+                                     set_translate(isl_set_copy(recurrence->domain), back, 1));
     isl_set *reached =
         isl_set_intersect(isl_set_copy(ends), set_spread(isl_set_copy(fires), unit_step(distance)));
     isl_map *lines = isl_map_project_out(isl_set_identity(isl_set_copy(reached)), isl_dim_out,

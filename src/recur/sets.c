@@ -7,27 +7,11 @@
 #include <isl/map.h>
 #include <isl/val.h>
 
-static wide exact(__isl_take isl_val *value)
-{
-    uwide size = 0;
-    wide result = WIDE_MAX;
-    uint64_t halves[2] = {0, 0};
-
-    assert(value);
-    if (isl_val_is_int(value) == isl_bool_true && isl_val_n_abs_num_chunks(value, 8) <= 2) {
-        isl_val_get_abs_num_chunks(value, 8, halves);
-        size = (uwide)halves[1] << 64 | halves[0];
-        result = (wide)MIN(size, (uwide)WIDE_MAX);
-    }
-    if (isl_val_is_neg(value) == isl_bool_true)
-        result = -result;
-    isl_val_free(value);
-    return result;
-}
-
 int64_t set_integer(__isl_take isl_val *value)
 {
-    wide result = exact(value);
+    assert(value);
+
+    wide result = val_to_wide(value);
 
     return (int64_t)MAX(-(INT64_MAX / 2), MIN(result, INT64_MAX / 2));
 }
@@ -65,11 +49,11 @@ static struct node *floor_of(const struct coordinates *at, __isl_take isl_aff *a
 
     aff = isl_aff_scale_val(aff, isl_val_copy(denominator));
 
-    struct node *sum = node_const(at->graph, exact(isl_aff_get_constant_val(aff)));
+    struct node *sum = node_const(at->graph, val_to_wide(isl_aff_get_constant_val(aff)));
 
     for (int type = 0; type < 3; type++) {
         for (int k = 0; k < isl_aff_dim(aff, TYPES[type]); k++) {
-            wide coef = exact(isl_aff_get_coefficient_val(aff, TYPES[type], k));
+            wide coef = val_to_wide(isl_aff_get_coefficient_val(aff, TYPES[type], k));
 
             if (coef != 0)
                 sum = node_add_scaled(at->graph, sum, coef,
@@ -79,7 +63,7 @@ static struct node *floor_of(const struct coordinates *at, __isl_take isl_aff *a
         }
     }
     isl_aff_free(aff);
-    return node_with(at->graph, OP_DIV, sum, exact(denominator));
+    return node_with(at->graph, OP_DIV, sum, val_to_wide(denominator));
 }
 
 struct walk {
@@ -151,19 +135,6 @@ bool set_is_empty(__isl_keep isl_set *set)
 
     assert(empty != isl_bool_error);
     return empty == isl_bool_true;
-}
-
-__isl_give isl_set *set_moved(__isl_take isl_set *set, const int64_t *offset)
-{
-    isl_multi_aff *back = isl_multi_aff_identity_on_domain_space(isl_set_get_space(set));
-
-    for (int k = 0; k < isl_set_dim(set, isl_dim_set); k++) {
-        isl_val *step = isl_val_int_from_si(isl_set_get_ctx(set), -offset[k]);
-
-        back = isl_multi_aff_set_at(back, k,
-                                    isl_aff_add_constant_val(isl_multi_aff_get_at(back, k), step));
-    }
-    return isl_set_preimage_multi_aff(set, back);
 }
 
 __isl_give isl_set *set_spread(__isl_take isl_set *set, unsigned indices)

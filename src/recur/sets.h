@@ -2,6 +2,7 @@
 #ifndef SYSTOLE_RECUR_SETS_H
 #define SYSTOLE_RECUR_SETS_H
 
+#include "check/sets.h"
 #include "graph/node.h"
 
 #include <isl/aff.h>
@@ -27,9 +28,6 @@ struct node *set_test(const struct coordinates *at, __isl_take isl_set *set);
 struct node *set_function(const struct coordinates *at, __isl_take isl_pw_aff *function);
 
 bool set_is_empty(__isl_keep isl_set *set);
-
-/* Return "set" moved by "offset". */
-__isl_give isl_set *set_moved(__isl_take isl_set *set, const int64_t *offset);
 
 /* Return the points that differ from one of "set" only in "indices", which are bits. */
 __isl_give isl_set *set_spread(__isl_take isl_set *set, unsigned indices);

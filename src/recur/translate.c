@@ -40,7 +40,7 @@ struct node *translate_earlier(struct translator *t, struct node *node, const in
 
 struct node *translate_inside(struct translator *t, const int64_t *distance)
 {
-    isl_set *inside = set_moved(isl_set_copy(t->facts->domain), distance);
+    isl_set *inside = set_translate(isl_set_copy(t->facts->domain), distance, 1);
 
     return set_test(&t->here, isl_set_gist(inside, isl_set_copy(t->facts->domain)));
 }
@@ -70,7 +70,7 @@ static struct node *choose_equation(struct translator *t, int id, const int64_t 
             continue;
 
         isl_set *applies = isl_set_intersect(
-            set_moved(isl_set_copy(t->facts->applies[k]), distance), isl_set_copy(context));
+            set_translate(isl_set_copy(t->facts->applies[k]), distance, 1), isl_set_copy(context));
 
         if (!set_is_empty(applies)) {
             struct node *own = stored_value(t, equation, &at);
@@ -119,7 +119,7 @@ static struct node *read_earlier(struct translator *t, const struct expr *read,
 {
     struct var_state *var = &t->vars[read->var->id];
     isl_set *outside = isl_set_subtract(isl_set_copy(t->facts->domain),
-                                        set_moved(isl_set_copy(t->facts->domain), distance));
+                                        set_translate(isl_set_copy(t->facts->domain), distance, 1));
     bool always_outside = isl_set_is_equal(outside, t->facts->domain) == isl_bool_true;
     struct node *boundary = choose_equation(t, read->var->id, distance, outside);
 

@@ -81,7 +81,7 @@ __isl_give isl_set *set_where(__isl_take isl_set *set, const struct row *form, i
 
 __isl_give isl_set *set_followers(__isl_keep isl_set *set, const struct row *step)
 {
-    return isl_set_intersect(isl_set_copy(set), set_moved(isl_set_copy(set), step->at));
+    return isl_set_intersect(isl_set_copy(set), set_translate(isl_set_copy(set), step->at, 1));
 }
 
 bool set_has_step(__isl_keep isl_set *set, const struct row *step)

@@ -12,24 +12,21 @@ static const char *template_text(struct arena *arena, const char *kind)
     return embedded_file(arena_printf(arena, "hdl_templates/%s%s.v", PREFIX, kind));
 }
 
-void verilog_close_templates(struct netlist *netlist)
+name_list verilog_templates(struct arena *arena, const struct netlist *netlist)
 {
-    for (int k = 0; k < netlist->templates.len; k++) {
-        const char *at = template_text(netlist->arena, netlist->templates.at[k]);
+    name_list kinds = {0};
 
-        while ((at = strstr(at, PREFIX))) {
+    vec_each (kind, netlist->templates)
+        vec_push(arena, kinds, *kind);
+    for (int k = 0; k < kinds.len; k++) {
+        for (const char *at = template_text(arena, kinds.at[k]); (at = strstr(at, PREFIX));) {
             at += strlen(PREFIX);
-
-            int length = (int)strspn(at, "abcdefghijklmnopqrstuvwxyz");
-            const char *kind = arena_printf(netlist->arena, "%.*s", length, at);
-            bool known = false;
-
-            vec_each (other, netlist->templates)
-                known |= strcmp(*other, kind) == 0;
-            if (!known)
-                vec_push(netlist->arena, netlist->templates, kind);
+            name_list_add(
+                arena, &kinds,
+                arena_printf(arena, "%.*s", (int)strspn(at, "abcdefghijklmnopqrstuvwxyz"), at));
         }
     }
+    return kinds;
 }
 
 const char *verilog_template(struct arena *arena, const char *top, const char *kind)

@@ -198,14 +198,13 @@ static const char *hop_text(struct arena *arena, const struct hop *hop)
 {
     int64_t far = (int64_t)MAX(wide_abs(hop->pes[0]), wide_abs(hop->pes[1]));
     const char *cycles =
-        arena_printf(arena, "%lld cycle%s", (long long)hop->delay, hop->delay == 1 ? "" : "s");
+        arena_printf(arena, "%lld cycle%s", (long long)hop->delay, plural(hop->delay));
 
     if (hop->wraps)
         return arena_printf(arena, "wraps round to another tile in %s", cycles);
     if (far == 0)
         return arena_printf(arena, "stays in its PE for %s", cycles);
-    return arena_printf(arena, "moves %lld PE%s in %s", (long long)far, far == 1 ? "" : "s",
-                        cycles);
+    return arena_printf(arena, "moves %lld PE%s in %s", (long long)far, plural(far), cycles);
 }
 
 static void add_line(struct drawing *drawing, struct text *text, double x, const char *line)
@@ -261,7 +260,7 @@ struct drawing drawing_of_caption(struct arena *arena, const struct scene *scene
                           mapping_describe(arena, mapping).space, scene_time_text(arena, scene)));
     add_line(&caption, &text, MARGIN,
              arena_printf(arena, "%d PE%s, span %lld; the points %s of cycle %lld",
-                          mapping_pes(mapping), mapping_pes(mapping) == 1 ? "" : "s",
+                          mapping_pes(mapping), plural(mapping_pes(mapping)),
                           (long long)scene->span, indices.at, (long long)middle_cycle(scene)));
     if (scene->size[0] < mapping->axes[0].pes || scene->size[1] < mapping->axes[1].pes)
         add_line(&caption, &text, MARGIN, "Only a corner of the array is drawn.");

@@ -91,8 +91,7 @@ static json_t *levels_json(struct arena *arena, const struct mapping *mapping)
         const struct level *level = &mapping->levels[k];
 
         json_array_append_new(
-            levels, json_pack("{ss si sI sI sI}", "name",
-                              mapping_level_name(arena, mapping, mapping->recurrence->stage, k),
+            levels, json_pack("{ss si sI sI sI}", "name", mapping_level_name(arena, mapping, k),
                               "coord", level->coord, "used", (json_int_t)level->used, "trip",
                               (json_int_t)level->trip, "weight", (json_int_t)level->weight));
     }
