@@ -33,23 +33,24 @@ module systole_delay #(
 
             (* no_rw_check *) reg [WIDTH-1:0] words_q[0:LAST];
             reg  [WIDTH-1:0] oldest_q;
-            reg  [BITS-1:0]  newest_q;
+            reg  [BITS-1:0]  newest_q, next_q;
             reg              full_q;
-            wire             wraps_w = newest_q == LAST[BITS-1:0];
-            wire [BITS-1:0]  next_w = wraps_w ? {BITS{1'b0}} : newest_q + 1'b1;
+            wire             wraps_w = next_q == LAST[BITS-1:0];
 
             always @(posedge clk_i)
                 if (en_i) begin
                     words_q[newest_q] <= data_i;
-                    oldest_q <= words_q[next_w];
+                    oldest_q <= words_q[next_q];
                 end
 
             always @(posedge clk_i)
                 if (rst_i) begin
-                    newest_q <= {BITS{1'b0}};
+                    newest_q <= LAST[BITS-1:0];
+                    next_q <= {BITS{1'b0}};
                     full_q <= 1'b0;
                 end else if (en_i) begin
-                    newest_q <= next_w;
+                    newest_q <= next_q;
+                    next_q <= wraps_w ? {BITS{1'b0}} : next_q + 1'b1;
                     full_q <= full_q || wraps_w;
                 end
 
