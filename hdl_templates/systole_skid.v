@@ -19,7 +19,7 @@ module systole_skid #(
 
     always @(posedge clk_i) begin
         if (!stalled_w) data_q <= full_q ? spare_q : data_i;
-        if (!full_q) spare_q <= data_i;
+        if (push_i) spare_q <= data_i;
     end
 
     always @(posedge clk_i)
