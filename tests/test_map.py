@@ -280,6 +280,8 @@ def test_max_dsps_takes_the_fastest_array_within_them(tmp_path):
     assert systole_json("emit", kernel("gemm"), "--max-dsps", 40, "-o", tmp_path)["pes"] == 32
     error = systole("map", kernel("idct8x8"), "--max-dsps", 3, status=1).stderr
     assert "no array fits in 3 DSP blocks" in error
+    args = ["map", kernel("dct_prime_factor"), "--max-dsps", 9, "--mapping", "Z=3"]
+    assert "that --mapping takes 10 DSP blocks" in systole(*args, status=1).stderr
 
 
 @pytest.mark.parametrize(

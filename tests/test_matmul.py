@@ -176,6 +176,16 @@ def test_three_tools_accept_the_verilog_in_silence(tmp_path, name, array):
     assert icarus.stderr + yosys.stdout + yosys.stderr == ""
 
 
+@pytest.mark.parametrize("stall", [0, 0.4])
+@pytest.mark.parametrize("options", ["--array 6x4", "--array 4 --lanes A=8 --lanes C=8"])
+def test_stores_with_registers_round_their_banks(tmp_path, options, stall):
+    options = [*defines(M=12, N=8, K=12), *options.split(), "--target", "ecp5"]
+    check_against(product(), kernel("gemm"), *options, stall=stall, count=6)
+    emit(kernel("gemm"), tmp_path, *options)
+    assert ".STAGED(1'b1)" in (tmp_path / "rtl" / "gemm.v").read_text()
+    check_lint(tmp_path)
+
+
 @pytest.mark.parametrize("target", ["ice40", "ecp5", "xc7"])
 def test_each_target_drains_a_long_side(target):
     options = [*defines(M=2, N=11, K=7), "--array", 7, "--space", "j", "--target", target]

@@ -1,5 +1,7 @@
 """Small kernels on which the hardware was once wrong, slower than predicted or untidy."""
 
+from itertools import product
+
 import pytest
 from hardware import check_lint, check_prediction
 from support import systole_json, write_kernel
@@ -133,6 +135,30 @@ def test_kernel(tmp_path, name):
     steady = ["--sim", "icarus", "--repeat", 13, "-o", tmp_path / "design"]
     check_prediction(systole_json(*command, *steady))
     check_lint(tmp_path / "design")
+
+
+@pytest.mark.parametrize(
+    ("top", "bottom"), [("i5", "i3"), ("u5", "u3"), ("u2", "i4"), ("i4", "u1")]
+)
+def test_every_quotient_and_remainder(tmp_path, top, bottom):
+    def values(kind):
+        size = 1 << int(kind[1:])
+        return range(-size // 2, size // 2) if kind[0] == "i" else range(size)
+
+    pairs = list(product(values(top), values(bottom)))
+    text = f"""kernel dut
+        input A[{len(pairs)}] : {top}; input B[{len(pairs)}] : {bottom}
+        output Q[{len(pairs)}] : i8; output R[{len(pairs)}] : i8
+        Q[i] = A[i] // B[i]
+        R[i] = A[i] % B[i]
+        """
+    files = [f"--out={name}={tmp_path / name}" for name in "QR"]
+    for name, column in zip("AB", zip(*pairs, strict=True), strict=True):
+        (tmp_path / name).write_text(" ".join(map(str, column)))
+        files.append(f"--in={name}={tmp_path / name}")
+    systole_json("sim", write_kernel(tmp_path, text), "--array=1", "--sim=icarus", *files)
+    results = [map(int, (tmp_path / name).read_text().split()) for name in "QR"]
+    assert list(zip(*results, strict=True)) == [divmod(a, b) if b else (0, 0) for a, b in pairs]
 
 
 def test_sliding_read_moves_from_pe_to_pe(tmp_path):

@@ -33,6 +33,27 @@ static sides useful_sides(struct arena *arena, const struct kernel *kernel, int 
     return found;
 }
 
+/* With "as_asked", the stages take the rows of --mapping, which other shapes may not have. */
+static void measure(struct trial *trial, const struct facts *facts, bool as_asked)
+{
+    struct arena *scratch = arena_new();
+    struct choices quiet = trial->choices;
+
+    quiet.dump = NULL;
+    if (!as_asked)
+        quiet.mapping = (settings){0};
+
+    struct selection selection = selection_new(scratch, facts, &quiet);
+    const struct plan *plan = selection_plan(scratch, &selection);
+    struct usage usage = plan_usage(plan);
+
+    trial->interval = plan->timing.interval;
+    trial->dsps = usage.dsps;
+    trial->area = usage.luts + usage.flip_flops;
+    selection_free(&selection);
+    arena_free(scratch);
+}
+
 static struct trial try_shape(struct arena *arena, const struct facts *facts,
                               const struct choices *choices, int rows, int columns)
 {
@@ -45,22 +66,7 @@ static struct trial try_shape(struct arena *arena, const struct facts *facts,
     vec_each (setting, choices->array)
         vec_push(arena, trial.choices.array, *setting);
     trial.choices.max_dsps = 0;
-
-    struct arena *scratch = arena_new();
-    struct choices quiet = trial.choices;
-
-    quiet.dump = NULL;
-    quiet.mapping = (settings){0};
-
-    struct selection selection = selection_new(scratch, facts, &quiet);
-    const struct plan *plan = selection_plan(scratch, &selection);
-    struct usage usage = plan_usage(scratch, plan);
-
-    trial.interval = plan->timing.interval;
-    trial.dsps = usage.dsps;
-    trial.area = usage.luts + usage.flip_flops;
-    selection_free(&selection);
-    arena_free(scratch);
+    measure(&trial, facts, false);
     return trial;
 }
 
@@ -107,5 +113,12 @@ const struct choices *budget_apply(struct arena *arena, const struct facts *fact
                   "no array fits in %lld DSP blocks\nnote: `systole map` with --array 1 "
                   "shows the fewest that this kernel takes",
                   (long long)choices->max_dsps);
+    if (choices->mapping.len)
+        measure(best, facts, true);
+    if (best->dsps > choices->max_dsps)
+        diag_fail(EXIT_BAD_INPUT,
+                  "that --mapping takes %lld DSP blocks, more than --max-dsps\n"
+                  "note: `systole map` lists the DSP blocks of each",
+                  (long long)best->dsps);
     return &best->choices;
 }

@@ -65,7 +65,7 @@ static json_t *row_json(const struct selection *selection, int stage, int row, b
         plan_check_sizes(plan);
 
     struct description words = mapping_describe(arena, mapping);
-    struct usage usage = plan_usage(arena, plan);
+    struct usage usage = plan_usage(plan);
     int64_t latency = timed ? timing_latency(arena, &plan->timing) : 0;
     double capacity = (double)mapping_pes(mapping) * (double)plan->timing.interval;
     json_t *json = json_pack(

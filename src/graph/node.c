@@ -137,3 +137,14 @@ bool node_is_pure(const struct node *node)
 {
     return node->uses == 0;
 }
+
+int node_varying_bits(const struct node *node)
+{
+    bool by_constant = node->arg_count == 2 && node->args[1]->op == OP_CONST;
+
+    if (node->op == OP_JOIN)
+        return node_varying_bits(node->args[0]) + node_varying_bits(node->args[1]);
+    if (by_constant && (node->op == OP_SHL || node->op == OP_AND))
+        return MIN(node_varying_bits(node->args[0]), range_bits(node->range));
+    return node->op == OP_CONST ? 0 : range_bits(node->range);
+}

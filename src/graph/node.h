@@ -114,6 +114,9 @@ bool node_is_effect(const struct node *node);
 /* Whether it is a function of indices, counters, positions and sizes alone. */
 bool node_is_pure(const struct node *node);
 
+/* Return how many of its bits can change, as far as the way in which it is put together shows. */
+int node_varying_bits(const struct node *node);
+
 struct place place_join(struct place a, struct place b);
 
 /* The constructors of src/graph/arith.c. "op" is OP_ADD to OP_XOR, OP_EQ or OP_LT. */

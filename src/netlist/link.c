@@ -9,7 +9,7 @@ struct chains {
 static struct chains chains_of(const struct unit *unit, const struct node *feed)
 {
     struct place from = feed_place(feed);
-    struct chains chains = {.axis = unit->size[1] > 1 && from.stride[1] != 1};
+    struct chains chains = {.axis = feed_axis(unit, feed)};
 
     chains.length = from.stride[chains.axis] ? from.stride[chains.axis] : unit->size[chains.axis];
     chains.count = unit_lanes(unit, from, chains.axis);
@@ -112,12 +112,12 @@ const struct net *emit_link(struct emitter *emitter, struct region *region, cons
 {
     struct arena *arena = emitter->arena;
     const struct link *link = node->ref;
-    const struct node *value = emitter->unit->loops.at[link->loop];
+    const struct node *value = unit_loop(emitter->unit, node);
     int64_t wait = pipeline_link_wait(emitter->pipeline, node);
     int width = emitter->widths[node->id];
     const char *name = emitter->names[node->id];
 
-    if (link->pes[0] == 0 && link->pes[1] == 0)
+    if (!link_leaves_pe(link))
         return region_bits(emitter, region, value, wait, 0, width);
 
     struct signal *sent = pe_result(emitter, value, 1, width);

@@ -49,6 +49,6 @@ void emit_names(struct emitter *emitter)
             emitter->uses[node->args[k]->id]++;
         }
         if (node->op == OP_LINK)
-            emitter->uses[emitter->unit->loops.at[((const struct link *)node->ref)->loop]->id]++;
+            emitter->uses[unit_loop(emitter->unit, node)->id]++;
     }
 }

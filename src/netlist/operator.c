@@ -1,9 +1,6 @@
 /* Arithmetic nodes as operators on bit vectors, with every extension and truncation explicit. */
 #include "netlist/emitter.h"
 
-/* Larger tables are case statements, which synthesis turns into ROMs. */
-enum { MAX_PACKED_BITS = 8 };
-
 static const char *const SYMBOLS[] = {
     [OP_ADD] = "+", [OP_SUB] = "-", [OP_MUL] = "*", [OP_DIV] = "/", [OP_MOD] = "%", [OP_AND] = "&",
     [OP_OR] = "|",  [OP_XOR] = "^", [OP_EQ] = "==", [OP_LT] = "<",  [OP_IS] = "==", [OP_GE] = ">=",
@@ -107,7 +104,7 @@ static const struct table *find_table(const struct operation *op)
     struct table table = {.array = array, .index_bits = wide_clog2(array->count)};
     int width = op->width;
 
-    if (table.index_bits <= MAX_PACKED_BITS) {
+    if (!table_is_rom(op->node)) {
         table.pitch = 1 << wide_clog2(array->type.bits);
         width = table.pitch << table.index_bits;
     }
@@ -131,6 +128,32 @@ static const struct net *look_up(const struct operation *op)
     index = net_concat(op->arena, net_unary(op->arena, "~", index),
                        net_zeros(op->arena, wide_clog2(table->pitch)));
     return net_select(op->arena, table->signal, net_cast(op->arena, index, false), op->width);
+}
+
+/* Synthesis would build "/" from adders twice as wide as the dividend, and compare as well. */
+static const struct net *divide(const struct operation *op)
+{
+    static const char *const WORDS[] = {"quotient", "rest"};
+    const char *name = op->emitter->names[op->node->id];
+    struct scope *scope = op->region->scope;
+    const struct net *dividend = arg(op, 0, range_bits(op->node->args[0]->range));
+    const struct net *divisor = arg(op, 1, range_bits(op->node->args[1]->range));
+    struct instance_item *divider = scope_template(scope, "divide", name);
+    struct signal *results[2];
+
+    instance_set(scope, divider, "DIVIDEND", net_integer(op->arena, dividend->width));
+    instance_set(scope, divider, "DIVISOR", net_integer(op->arena, divisor->width));
+    instance_connect(scope, divider, "dividend_i", dividend);
+    instance_connect(scope, divider, "divisor_i", divisor);
+    for (int k = 0; k < 2; k++) {
+        const char *word = k == (op->node->op == OP_MOD) ? "full" : WORDS[k];
+
+        results[k] = scope_signal(scope, arena_printf(op->arena, "%s %s", name, word), SIGNAL_WIRE,
+                                  (k ? divisor : dividend)->width);
+        instance_connect(scope, divider, arena_printf(op->arena, "%s_o", WORDS[k]),
+                         net_of(op->arena, results[k]));
+    }
+    return net_bits(op->arena, results[op->node->op == OP_MOD], 0, op->width);
 }
 
 static const struct net *binary(const struct operation *op)
@@ -187,6 +210,8 @@ const struct net *emit_operator(struct emitter *emitter, struct region *region,
     case OP_WRAP:
     case OP_ASSUME: return arg(&op, 0, op.width);
     case OP_TABLE: return look_up(&op);
+    case OP_DIV:
+    case OP_MOD: return node->args[1]->op == OP_CONST ? binary(&op) : divide(&op);
     default: return binary(&op);
     }
 }

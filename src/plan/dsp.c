@@ -1,5 +1,5 @@
 /* How many DSP blocks a product takes, by the rules of Yosys's mul2dsp. */
-#include "plan/usage.h"
+#include "plan/census.h"
 
 /* A wide operand is cut into unsigned slices of this many bits, and a signed rest. */
 enum { SLICE = 17, NARROW_PORT = 18 };
@@ -36,8 +36,8 @@ static int64_t one_product(const struct fabric *fabric, const struct node *a, co
     return blocks(fabric, MAX(first, second), MIN(first, second), width);
 }
 
-int64_t usage_dsps(const struct fabric *fabric, const struct unit *unit, const struct node *product,
-                   int width)
+int64_t census_dsps(const struct fabric *fabric, const struct unit *unit,
+                    const struct node *product, int width)
 {
     int count[] = {unit_lanes(unit, product->place, 0), unit_lanes(unit, product->place, 1)};
     int fixed = product->args[1]->place.zone == ZONE_STATIC;

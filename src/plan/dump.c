@@ -1,4 +1,4 @@
-#include "plan/plan.h"
+#include "plan/usage.h"
 
 static const char *const OPS[] = {
     "const",    "sum",  "add",   "sub",     "mul",     "div",   "mod",   "shl",
@@ -28,8 +28,7 @@ static void dump_node(struct arena *arena, const struct pipeline *pipeline, cons
     if (node->op == OP_IS || node->op == OP_GE)
         fprintf(out, " %s", wide_text(arena, node->value));
     if (node->op == OP_LINK)
-        fprintf(out, " %%%d, %lld cycles",
-                unit->loops.at[((const struct link *)node->ref)->loop]->id,
+        fprintf(out, " %%%d, %lld cycles", unit_loop(unit, node)->id,
                 (long long)pipeline_link_wait(pipeline, node));
     fprintf(out, "%s%s\n", node->name ? "  # " : "", node->name ? node->name : "");
 }
@@ -66,4 +65,5 @@ void plan_dump(struct arena *arena, const struct plan *plan, FILE *out)
     }
     vec_each (ring, plan->buffers.rings)
         dump_ring(plan, *ring, out);
+    usage_dump(plan, out);
 }

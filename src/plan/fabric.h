@@ -14,7 +14,10 @@ struct fabric {
     int dsp_bits;           /* of a DSP block's wider operand; 0 if products are made of LUTs */
     int dsp_least_bits;     /* a narrower product is left to LUTs */
     bool dsp_accumulates;   /* synthesis packs registers and an adder into it too */
-    double lut_factor;      /* its LUTs for the work of one with six inputs */
+    int lut_inputs;
+    int lut_ram_words;  /* the depth of a LUT-RAM; 1 where there are only flip-flops */
+    int block_ram_cost; /* a memory that takes more one-bit LUT-RAMs than this goes into block RAM
+                         */
 };
 
 /* Return the family "name", or NULL if there is none. A NULL name gives one that suits any. */

@@ -34,12 +34,19 @@ int64_t gather_skew(const struct unit *unit, const struct node *gather)
 
 int gather_stages(const struct fabric *fabric, const struct gather *gather)
 {
-    return (gather->segment > 1) + (gather->segment > 4 && fabric->lut_factor > 1);
+    return (gather->segment > 1) + (gather->segment > 4 && fabric->lut_inputs == 4);
 }
 
 int64_t gather_slack(const struct unit *unit, const struct gather *gather)
 {
     return MAX(0, (unit->skew[gather->axis] - gather->length) * (gather->segment - 1));
+}
+
+/* A constant costs Yosys a shifter as wide as the table in every PE, unless its index is fixed. */
+bool table_is_rom(const struct node *table)
+{
+    return ((const struct array *)table->ref)->count >
+           (table->place.zone == ZONE_STATIC ? 256 : 64);
 }
 
 bool store_is_staged(const struct fabric *fabric, const struct store *store)
@@ -69,11 +76,6 @@ static int64_t lead_of(const struct pipeline *pipeline, const struct node *node,
            unit->skew[1] * gather->tap[1];
 }
 
-static struct node *loop_of(const struct unit *unit, const struct node *link)
-{
-    return unit->loops.at[((const struct link *)link->ref)->loop];
-}
-
 int64_t pipeline_wait(const struct pipeline *pipeline, const struct node *node, int k)
 {
     if (node->args[k]->place.zone == ZONE_STATIC)
@@ -85,7 +87,7 @@ int64_t pipeline_wait(const struct pipeline *pipeline, const struct node *node, 
 int64_t pipeline_link_wait(const struct pipeline *pipeline, const struct node *link)
 {
     return pipeline->slots[link->id].ready + ((const struct link *)link->ref)->delay -
-           pipeline->slots[loop_of(&pipeline->unit, link)->id].ready;
+           pipeline->slots[unit_loop(&pipeline->unit, link)->id].ready;
 }
 
 static bool is_static(const struct node *node)
@@ -130,8 +132,9 @@ static int logic_of(const struct scheduler *scheduler, const struct node *node)
                    ? scheduler->pipeline->fabric->budget
                    : 1 + rotator_depth(node);
     case OP_CLAIM:
-    case OP_COMMIT:
-    case OP_SEND: return 2;
+    case OP_COMMIT: return 2;
+    /* It shares a cycle with a RAM at most: merged with a multiplexer, it takes twice the LUTs. */
+    case OP_SEND: return MAX(2, scheduler->pipeline->fabric->budget - 2);
     default: return 0;
     }
 }
@@ -146,7 +149,7 @@ static int64_t earliest(const struct scheduler *scheduler, const struct node *no
     if (node->op == OP_READ || node->op == OP_WRITE)
         return MAX(cycle, scheduler->first_access);
     if (node->op == OP_LINK)
-        return MAX(0, pipeline->slots[loop_of(&pipeline->unit, node)->id].ready + 1 -
+        return MAX(0, pipeline->slots[unit_loop(&pipeline->unit, node)->id].ready + 1 -
                           ((const struct link *)node->ref)->delay);
     if (node->op != OP_COMMIT)
         return cycle;
@@ -164,18 +167,27 @@ static struct slot finish_slot(const struct scheduler *scheduler, const struct n
 
     slot.ready = slot.at;
     if (is_staged_read(scheduler->pipeline, node))
-        return (struct slot){slot.at, slot.at + 2, rotator_depth(node) ? budget : 0};
+        return (struct slot){slot.at, .ready = slot.at + 2,
+                             .depth = rotator_depth(node) ? budget : 0};
     if (node->op == OP_READ)
-        return (struct slot){slot.at, slot.at + 1, 2 + rotator_depth(node)};
+        return (struct slot){slot.at, .ready = slot.at + 1, .depth = 2 + rotator_depth(node)};
     if (node->op == OP_STRETCH)
-        return (struct slot){slot.at, slot.at + STRETCH_CYCLES, 1};
+        return (struct slot){slot.at, .ready = slot.at + STRETCH_CYCLES, .depth = 1};
     if (node->op == OP_GATHER)
         slot.ready +=
             gather_skew(unit, node) + gather_stages(scheduler->pipeline->fabric, node->ref);
     if (node->op == OP_MUL && budget == scheduler->pipeline->fabric->budget &&
         scheduler->pipeline->fabric->multiplier_stages > 1)
-        return (struct slot){slot.at, slot.at + scheduler->pipeline->fabric->multiplier_stages, 0};
+        return (struct slot){
+            slot.at, .ready = slot.at + scheduler->pipeline->fabric->multiplier_stages, .depth = 0};
     return slot;
+}
+
+/* In a large array, the register after a lane's logic cannot also be near the lane's first PE. */
+static bool is_far_feed(const struct pipeline *pipeline, const struct node *node, struct slot from)
+{
+    return node->op == OP_FEED && from.depth > 0 && node->args[0]->uses & USES_DATA &&
+           pipeline->local_enables;
 }
 
 /* Values enter and leave the PEs in registers, and enter a cycle that is short of time in one. */
@@ -197,7 +209,7 @@ static struct slot place_node(const struct scheduler *scheduler, const struct no
         from.ready += lead_of(pipeline, node, k);
         if (node->op == OP_FEED || node->op == OP_GATHER ||
             (outside && from.depth > 0 && budget > scheduler->pipeline->fabric->budget))
-            from = (struct slot){.ready = from.ready + 1};
+            from = (struct slot){.ready = from.ready + 1 + is_far_feed(pipeline, node, from)};
         if (from.ready > slot.at)
             slot = (struct slot){.at = from.ready};
         if (from.ready == slot.at)
@@ -206,7 +218,9 @@ static struct slot place_node(const struct scheduler *scheduler, const struct no
     if (slot.depth > 0 && logic > 0 && slot.depth + logic > budget)
         slot = (struct slot){.at = slot.at + 1};
     slot.depth += logic;
-    return finish_slot(scheduler, node, slot, budget);
+    slot = finish_slot(scheduler, node, slot, budget);
+    slot.logic = logic;
+    return slot;
 }
 
 /* Schedule the nodes of one strongly connected component; return whether they settle. */
@@ -264,7 +278,7 @@ static void visit(struct scheduler *scheduler, struct node *node)
     own->open = true;
     vec_push(unit->graph->arena, scheduler->stack, node);
     for (int k = 0; k < node->arg_count + (node->op == OP_LINK); k++) {
-        struct node *from = node->op == OP_LINK ? loop_of(unit, node) : node->args[k];
+        struct node *from = node->op == OP_LINK ? unit_loop(unit, node) : node->args[k];
         const struct visit *other = &scheduler->visits[from->id];
 
         if (other->number == 0)
@@ -318,31 +332,6 @@ static int64_t tail_slack(const struct pipeline *pipeline)
     return slack == INT64_MAX ? 0 : MAX(0, slack);
 }
 
-/* Let feeds and links arrive just in time, so that their waiting is done outside the PEs. */
-static void arrive_late(struct pipeline *pipeline)
-{
-    const struct unit *unit = &pipeline->unit;
-    int64_t *slack = arena_array(unit->graph->arena, int64_t, unit->graph->nodes.len);
-
-    vec_each (node, pipeline->live)
-        slack[(*node)->id] = INT64_MAX;
-    vec_each (user, pipeline->live) {
-        for (int k = 0; k < (*user)->arg_count; k++) {
-            int64_t *own = &slack[(*user)->args[k]->id];
-
-            *own = MIN(*own, pipeline_wait(pipeline, *user, k) - ((*user)->op == OP_GATHER));
-        }
-        if ((*user)->op == OP_LINK)
-            slack[loop_of(unit, *user)->id] = 0;
-    }
-    vec_each (node, pipeline->live) {
-        struct slot *slot = &pipeline->slots[(*node)->id];
-
-        if ((*node)->op == OP_FEED || (*node)->op == OP_LINK)
-            slot->at = slot->ready = slot->ready + slack[(*node)->id];
-    }
-}
-
 /* A staged store needs the enable a cycle early, as the PEs of a large array do. */
 static bool wants_local_enables(const struct pipeline *pipeline)
 {
@@ -372,7 +361,7 @@ struct pipeline pipeline_new(struct arena *arena, const struct unit *unit,
     schedule(&pipeline);
     pipeline.tail_offset = tail_slack(&pipeline);
     schedule(&pipeline);
-    arrive_late(&pipeline);
+    pipeline_run_late(&pipeline);
     return pipeline;
 }
 

@@ -9,6 +9,7 @@ struct slot {
     int64_t at;    /* when it takes its arguments */
     int64_t ready; /* when its value is there */
     int depth;     /* logic since the last register */
+    int logic;     /* its own */
 };
 
 struct pipeline {
@@ -25,6 +26,9 @@ struct pipeline {
 struct pipeline pipeline_new(struct arena *arena, const struct unit *unit,
                              const struct fabric *fabric);
 
+/* late.c: the last step of pipeline_new, which moves no effect. */
+void pipeline_run_late(struct pipeline *pipeline);
+
 /* Return the effect "op" on "ring", or NULL. */
 const struct node *pipeline_effect(const struct pipeline *pipeline, enum op op,
                                    const struct ring *ring);
@@ -37,6 +41,9 @@ int64_t pipeline_link_wait(const struct pipeline *pipeline, const struct node *l
 
 /* Whether each bank of "store" has registers on every side, and an enable of its own. */
 bool store_is_staged(const struct fabric *fabric, const struct store *store);
+
+/* Whether an OP_TABLE is a case statement, which synthesis turns into a ROM, or else a constant. */
+bool table_is_rom(const struct node *table);
 
 /* Return the skew of the last lane of an OP_GATHER. */
 int64_t gather_skew(const struct unit *unit, const struct node *gather);

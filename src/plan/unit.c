@@ -40,7 +40,7 @@ static void mark_live(const struct unit *unit, const struct node *node, bool *li
     for (int k = 0; k < node->arg_count; k++)
         mark_live(unit, node->args[k], live);
     if (node->op == OP_LINK)
-        mark_live(unit, unit->loops.at[((const struct link *)node->ref)->loop], live);
+        mark_live(unit, unit_loop(unit, node), live);
 }
 
 nodes unit_live_nodes(const struct unit *unit)
@@ -74,6 +74,16 @@ struct place feed_place(const struct node *feed)
     const int *stride = ((const struct feed *)feed->ref)->stride;
 
     return place_join(feed->args[0]->place, (struct place){ZONE_HEAD, {stride[0], stride[1]}});
+}
+
+int feed_axis(const struct unit *unit, const struct node *feed)
+{
+    return unit->size[1] > 1 && feed_place(feed).stride[1] != 1;
+}
+
+struct node *unit_loop(const struct unit *unit, const struct node *link)
+{
+    return unit->loops.at[((const struct link *)link->ref)->loop];
 }
 
 struct node *unit_counter(const struct unit *unit, int level, enum zone zone)

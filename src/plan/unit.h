@@ -97,6 +97,17 @@ int unit_lanes(const struct unit *unit, struct place place, int a);
 /* Return the place of the lanes that an OP_FEED starts from. */
 struct place feed_place(const struct node *feed);
 
+/* Return the axis along which the PEs hand an OP_FEED on. */
+int feed_axis(const struct unit *unit, const struct node *feed);
+
+/* Return the value that an OP_LINK delays. */
+struct node *unit_loop(const struct unit *unit, const struct node *link);
+
+static inline bool link_leaves_pe(const struct link *link)
+{
+    return link->pes[0] || link->pes[1];
+}
+
 /* Leaves. */
 struct node *unit_counter(const struct unit *unit, int level, enum zone zone);
 struct node *unit_active(const struct unit *unit, enum zone zone);

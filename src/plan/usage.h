@@ -9,10 +9,9 @@ struct usage {
     int64_t dsps;
 };
 
-struct usage plan_usage(struct arena *arena, const struct plan *plan);
+struct usage plan_usage(const struct plan *plan);
 
-/* Return the DSP blocks that all copies of an OP_MUL take, if "width" bits of it are used. */
-int64_t usage_dsps(const struct fabric *fabric, const struct unit *unit, const struct node *product,
-                   int width);
+/* Print the amounts that the estimate puts prices on. */
+void usage_dump(const struct plan *plan, FILE *out);
 
 #endif

@@ -86,8 +86,7 @@ int *plan_widths(struct arena *arena, const struct plan *plan, const struct pipe
             for (int k = 0; k < node->arg_count && width > 0; k++)
                 widen(widths, node->args[k], demand(plan, unit, node, width, k));
             if (node->op == OP_LINK)
-                changed |=
-                    widen(widths, unit->loops.at[((const struct link *)node->ref)->loop], width);
+                changed |= widen(widths, unit_loop(unit, node), width);
         }
     }
     return widths;
