@@ -22,6 +22,17 @@ Row = list[object]
 # The edge of a cubic product, and the side of its square array.
 PRODUCTS = [(64, 8), (64, 16), (100, 16), (256, 16)]
 SEEDS = [1, 2, 3]
+LIBRARY = {
+    "2": "idct8x8 hevc_idct",
+    "4": "banded_matvec dct8x8 dct_image distance fir hevc_dct iir jacobi1d max_pool shortest_paths"
+    " sigmoid_layer sort symmetrise triangular_solve",
+    "5": "dct_prime_factor",
+    "8": "dct_recursive hevc_dct8 matvec pattern_match residual_fir segmented_scan smith_waterman",
+    "16": "dst",
+    "3x3": "lu",
+    "4x4": "contraction dense_layer matmul",
+    "8x8": "conv2d gemm",
+}
 MATMUL_CORE = "abarajithan11/axis-systolic-array"
 IDCT_CORE = "the IDCT of OldRepoPreservation/mpeg2fpga"
 
@@ -150,6 +161,32 @@ def area(tools: Tools) -> Iterator[Row]:
     yield [f"Baseline: {IDCT_CORE}", 1267, 1471, 12, 22, "-"]
 
 
+def estimates(tools: Tools) -> Iterator[Row]:
+    def compare(design: str, target: str) -> dict[str, float]:
+        stage = systole(tools, "map", design, "--target", target).report["stages"][0]
+        found = systole(tools, "synth", design, "--target", target).report
+        return {key: stage["mappings"][0][key] / found[key] - 1 for key in ("luts", "ffs")} | {
+            "dsps": stage["mappings"][0]["dsps"] - found["dsps"]
+        }
+
+    def spread(errors: list[float]) -> str:
+        return f"{min(errors):+.0%} to {max(errors):+.0%}"
+
+    designs = [
+        f"{k} --array {array}" for array, kernels in LIBRARY.items() for k in kernels.split()
+    ]
+    yield ["Family", "Kernels", "DSPs exact", "Error in LUTs", "Error in flip-flops"]
+    for target in ("xc7", "ecp5", "ice40"):
+        errors = [compare(design, target) for design in designs]
+        exact = sum(error["dsps"] == 0 for error in errors)
+        yield [
+            target,
+            len(errors),
+            exact,
+            *(spread([e[k] for e in errors]) for k in ("luts", "ffs")),
+        ]
+
+
 def clock(tools: Tools) -> Iterator[Row]:
     def ours(edge: int, side: int, target: str, part: str) -> Row:
         options = ["--target", target, "--pnr", "--seed"]
@@ -177,7 +214,7 @@ def clock(tools: Tools) -> Iterator[Row]:
 
 
 SECTIONS: dict[str, Callable[[Tools], Iterator[Row]]] = {
-    section.__name__: section for section in (cycles, area, clock, times)
+    section.__name__: section for section in (cycles, area, estimates, clock, times)
 }
 
 

@@ -3,7 +3,7 @@
 import os
 
 import pytest
-from support import defines, kernel, systole, systole_json
+from support import defines, kernel, systole, systole_json, write_kernel
 
 RESOURCES = ["luts", "ffs", "dsps", "brams", "lutrams", "carries"]
 DSP_SIZED = [kernel("gemm"), *defines(M=2, N=2, K=4), "--array", "2"]
@@ -18,6 +18,39 @@ def test_area_is_split_and_the_netlist_passes():
     assert parts["control"]["ffs"] > 0 and parts["buffers"]["ffs"] > 0
     for resource in RESOURCES:
         assert report[resource] == sum(part[resource] for part in parts.values())
+
+
+@pytest.mark.parametrize(
+    ("name", "array", "target"),
+    [
+        ("sort", 4, "ice40"),
+        ("fir", 4, "xc7"),
+        pytest.param("iir", 4, "xc7", marks=pytest.mark.slow),
+        pytest.param("hevc_dct8", 8, "xc7", marks=pytest.mark.slow),
+        pytest.param("shortest_paths", 4, "ecp5", marks=pytest.mark.slow),
+    ],
+)
+def test_map_estimates_what_synthesis_finds(name, array, target):
+    args = [kernel(name), "--array", array, "--target", target]
+    estimate = systole_json("map", *args)["stages"][0]["mappings"][0]
+    found = systole_json("synth", *args)
+    assert estimate["dsps"] == found["dsps"]
+    assert estimate["luts"] == pytest.approx(found["luts"], rel=0.25)
+    assert estimate["ffs"] == pytest.approx(found["ffs"], rel=0.25)
+
+
+def test_a_product_inside_a_sum_stays_signed(tmp_path):
+    text = """kernel dut
+        input X[8] : i18; output Y[8] : i18
+        system n in 0..7 {
+          var y : i18
+          y[-1] = 1
+          y[n] = (y[n-1] * X[n] + 77) >> 17
+          Y[n] = y[n]
+        }
+        """
+    args = [write_kernel(tmp_path, text), "--array", 1, "--target", "ecp5", "--core"]
+    assert systole_json("synth", *args)["dsps"] == 1
 
 
 def test_place_and_route_gives_a_clock_and_a_path():

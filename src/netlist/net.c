@@ -124,6 +124,8 @@ const struct net *net_concat(struct arena *arena, const struct net *high, const 
 
 const struct net *net_unary(struct arena *arena, const char *symbol, const struct net *a)
 {
+    if (symbol[0] == '!' && a->kind == NET_UNARY && a->symbol[0] == '!')
+        return a->args.at[0];
     return net_new(arena, (struct net){NET_UNARY, a->width, .symbol = symbol}, a, NULL);
 }
 

@@ -174,6 +174,9 @@ static const struct net *inlined(struct emitter *emitter, struct region *region,
 
     if (spare < 0 || (spare > 0 && node->range.lo < 0) || value->net->kind == NET_SIGNAL)
         return NULL;
+    /* Among unsigned operands a product turns unsigned, and its sign extensions get multiplied. */
+    if (node->op == OP_MUL)
+        return NULL;
     if (!wiring && (emitter->uses[node->id] > 1 || node->name || value->nesting >= MAX_NESTING))
         return NULL;
     emitter->nesting = MAX(emitter->nesting, value->nesting);

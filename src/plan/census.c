@@ -161,14 +161,25 @@ static void add_choice(const struct count *count, const struct node *node)
             arms ? bits_of(count, node) : 1);
 }
 
-/* Return the LUTs for one bit of a table; with few entries, many bits are alike or plain wires. */
-static double table_luts(const struct count *count, const struct node *node)
+/* With few entries, many bits are alike or plain wires. A large ROM before a register is block RAM.
+ */
+static void add_table(const struct count *count, const struct node *node)
 {
-    int bits = MIN(node_varying_bits(remnant_of(count, node->args[0])->image),
-                   wide_clog2(((const struct array *)node->ref)->count));
+    int64_t entries = ((const struct array *)node->ref)->count;
+    int bits = bits_of(count, node);
+    int index =
+        MIN(node_varying_bits(remnant_of(count, node->args[0])->image), wide_clog2(entries));
 
-    return bits < 4 ? (bits - 1) / 3.0
-                    : (double)((wide)1 << MAX(0, bits - count->fabric->lut_inputs));
+    if (table_is_rom(node) && entries * bits > count->fabric->block_rom_bits &&
+        remnant_of(count, node)->first_wait > 0) {
+        count->census->ram_bits += copies_at(count, node->place) * (double)entries * bits;
+        add(count, node, PIECE_REGISTER, -bits);
+    } else if (index < 4) {
+        add(count, node, PIECE_TABLE, bits * (index - 1) / 3.0);
+    } else {
+        add(count, node, PIECE_TABLE,
+            bits * (double)((wide)1 << MAX(0, index - count->fabric->lut_inputs)));
+    }
 }
 
 static void add_logic(const struct count *count, const struct node *node)
@@ -201,7 +212,7 @@ static void add_logic(const struct count *count, const struct node *node)
         else
             add(count, node, PIECE_DIVIDER, first * (second + 1));
         break;
-    case OP_TABLE: add(count, node, PIECE_TABLE, bits * table_luts(count, node)); break;
+    case OP_TABLE: add_table(count, node); break;
     default: break;
     }
 }
@@ -230,7 +241,9 @@ static void add_node(const struct count *count, const struct node *node)
     case OP_FEED: add_feed(count, node); break;
     case OP_GATHER: add_gather(count, node); break;
     case OP_LINK:
-        add_delay(count, node->place, bits, pipeline_link_wait(count->sample.pipeline, node) - 1);
+        add_delay(count, node->place, bits,
+                  pipeline_link_wait(count->sample.pipeline, node) -
+                      sample_sender_wait(&count->sample, node));
         break;
     case OP_STRETCH:
         add_delay(count, node->place, bits, MAX(64, (int64_t)node->args[1]->range.hi));

@@ -18,6 +18,7 @@ struct fabric {
     int lut_ram_words;  /* the depth of a LUT-RAM; 1 where there are only flip-flops */
     int block_ram_cost; /* a memory that takes more one-bit LUT-RAMs than this goes into block RAM
                          */
+    int block_rom_bits; /* and so does a table of more bits than this */
 };
 
 /* Return the family "name", or NULL if there is none. A NULL name gives one that suits any. */

@@ -26,6 +26,14 @@ static struct node *specialise(struct rewrite *rewrite, struct node *node)
     return NULL;
 }
 
+int64_t sample_sender_wait(const struct sample *sample, const struct node *link)
+{
+    const struct pipeline *pipeline = sample->pipeline;
+    int64_t wait = pipeline_link_wait(pipeline, link);
+
+    return pipeline->local_enables || wait >= pipeline->fabric->ram_from ? 1 : wait;
+}
+
 bool sample_is_constant(const struct sample *sample, const struct node *node)
 {
     return sample->remnants[node->id].image->op == OP_CONST || node->place.zone == ZONE_STATIC;
@@ -127,7 +135,9 @@ struct sample sample_new(struct arena *arena, const struct pipeline *pipeline, c
             use(&sample, node, sample_operand(&sample, node, 0));
         else if (node->op == OP_LINK && link_leaves_pe(node->ref) &&
                  has_neighbour(&sample, node->ref, 1))
-            use(&sample, node, source_of(&sample, (struct operand){unit_loop(unit, node), 1}));
+            use(&sample, node,
+                source_of(&sample, (struct operand){unit_loop(unit, node),
+                                                    sample_sender_wait(&sample, node)}));
         else if (node_is_effect(node))
             use(&sample, NULL, (struct operand){node, 0});
     }

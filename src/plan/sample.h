@@ -36,6 +36,10 @@ struct sample sample_new(struct arena *arena, const struct pipeline *pipeline, c
  */
 struct operand sample_operand(const struct sample *sample, const struct node *node, int k);
 
+/* Return how much of the wait on a link to another PE shares registers with the sender's own waits.
+ */
+int64_t sample_sender_wait(const struct sample *sample, const struct node *link);
+
 bool sample_is_constant(const struct sample *sample, const struct node *node);
 
 /* Return the bits of "node" that are neither constant nor copies of its sign. */
