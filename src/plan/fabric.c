@@ -5,6 +5,11 @@
 
 enum { NEVER = INT32_MAX };
 
+/* A design for no family in particular is costed as one for the xc7. */
+#define XC7_PARTS                                                                                  \
+    .dsp_bits = 25, .dsp_least_bits = 9, .dsp_accumulates = true, .lut_inputs = 6,                 \
+    .lut_ram_words = 64, .block_ram_cost = 48, .block_rom_bits = 8192
+
 static const struct fabric FABRICS[] = {
     {.name = "",
      .budget = 4,
@@ -12,13 +17,7 @@ static const struct fabric FABRICS[] = {
      .local_enables_from = NEVER,
      .staged_from = NEVER,
      .ram_from = 16,
-     .dsp_bits = 25,
-     .dsp_least_bits = 9,
-     .dsp_accumulates = true,
-     .lut_inputs = 6,
-     .lut_ram_words = 64,
-     .block_ram_cost = 48,
-     .block_rom_bits = 8192},
+     XC7_PARTS},
     {.name = "ice40",
      .budget = 3,
      .multiplier_stages = 1,
@@ -46,13 +45,7 @@ static const struct fabric FABRICS[] = {
      .local_enables_from = NEVER,
      .staged_from = NEVER,
      .ram_from = 6,
-     .dsp_bits = 25,
-     .dsp_least_bits = 9,
-     .dsp_accumulates = true,
-     .lut_inputs = 6,
-     .lut_ram_words = 64,
-     .block_ram_cost = 48,
-     .block_rom_bits = 8192},
+     XC7_PARTS},
 };
 
 const struct fabric *fabric_find(const char *name)
