@@ -20,7 +20,10 @@ accesses accesses_of(struct arena *arena, const struct recurrence *recurrence);
 /* Return the coordinates of "basis" along which the element changes, as bits. */
 unsigned access_moves(const struct access *access, const struct basis *basis);
 
-/* Return how many steps ago the PE before, on a linear array, read the same element; or 0. */
+/*
+ * Return how many steps ago the PE before, on a linear array, read the same element; or 0. It only
+ * ranks and describes mappings: the plan decides on its own graph whether to hand the element on.
+ */
 int64_t access_echo(const struct access *access, const struct mapping *mapping);
 
 /* Whether the lanes of a write are evenly spaced, and closely enough to be banked. */

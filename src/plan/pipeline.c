@@ -362,6 +362,7 @@ struct pipeline pipeline_new(struct arena *arena, const struct unit *unit,
     pipeline.tail_offset = tail_slack(&pipeline);
     schedule(&pipeline);
     pipeline_run_late(&pipeline);
+    pipeline_verify(&pipeline);
     return pipeline;
 }
 

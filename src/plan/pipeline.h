@@ -29,6 +29,9 @@ struct pipeline pipeline_new(struct arena *arena, const struct unit *unit,
 /* late.c: the last step of pipeline_new, which moves no effect. */
 void pipeline_run_late(struct pipeline *pipeline);
 
+/* verify.c: assert that nothing runs before its arguments, or outside its claims and commits. */
+void pipeline_verify(const struct pipeline *pipeline);
+
 /* Return the effect "op" on "ring", or NULL. */
 const struct node *pipeline_effect(const struct pipeline *pipeline, enum op op,
                                    const struct ring *ring);

@@ -50,6 +50,7 @@ static bool is_needless_claim(const struct pipeline *pipeline, int unit, const s
            window_claim(&ring->windows[end], ring->windows[end].blocks - 1);
 }
 
+/* Only a schedule shows which claims are needless, and without them the accesses may run sooner. */
 static struct pipeline pipeline_unit(struct arena *arena, const struct plan *plan, int index)
 {
     struct unit unit = plan->buffers.units.at[index];
