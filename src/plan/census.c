@@ -57,8 +57,7 @@ static int64_t lane_skew(const struct count *count, struct place place)
     return skew;
 }
 
-/* Return the registers after "node", less those in a DSP block: two of an operand, one of a result.
- */
+/* Return the registers after "node", less a DSP block's: two of an operand, one of a result. */
 static int64_t wait_of(const struct count *count, const struct node *node)
 {
     const struct remnant *own = remnant_of(count, node);
@@ -67,9 +66,10 @@ static int64_t wait_of(const struct count *count, const struct node *node)
 
     if (!count->fabric->dsp_accumulates)
         return own->longest_wait;
-    return own->longest_wait -
-           (is_operand ? MIN(2, own->longest_wait - (node->op == OP_TABLE && table_is_rom(node)))
-                       : count->in_dsp[node->id]);
+    if (!is_operand)
+        return own->longest_wait - count->in_dsp[node->id];
+    /* A ROM keeps the first register for itself. */
+    return MAX(own->longest_wait - 2, node->op == OP_TABLE && table_is_rom(node));
 }
 
 /* Synthesis merges the registers that hold one value for equally long, if they share an enable. */
@@ -161,8 +161,7 @@ static void add_choice(const struct count *count, const struct node *node)
             arms ? bits_of(count, node) : 1);
 }
 
-/* With few entries, many bits are alike or plain wires. A large ROM before a register is block RAM.
- */
+/* With few entries, many bits are alike or plain wires. A large, registered ROM is block RAM. */
 static void add_table(const struct count *count, const struct node *node)
 {
     int64_t entries = ((const struct array *)node->ref)->count;
@@ -257,8 +256,7 @@ static void add_node(const struct count *count, const struct node *node)
     }
 }
 
-/* Mark a product that has DSP blocks, and the adder after it with its choice of 0, where they fit.
- */
+/* Mark a product that has DSP blocks, and the accumulator after it where that fits too. */
 static void mark_dsp(const struct count *count, const struct node *node)
 {
     int width = remnant_of(count, node)->width;

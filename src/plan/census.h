@@ -42,8 +42,7 @@ void census_delay(struct census *census, const struct fabric *fabric, double cop
 void census_multiplexer(struct census *census, const struct fabric *fabric, double bits, int words);
 void census_store(struct census *census, const struct plan *plan, const struct store *store);
 
-/* dsp.c: return the DSP blocks that all copies of an OP_MUL take, if "width" bits of it are used.
- */
+/* dsp.c: return the DSP blocks for the low "width" bits of all copies of an OP_MUL. */
 int64_t census_dsps(const struct fabric *fabric, const struct unit *unit,
                     const struct node *product, int width);
 

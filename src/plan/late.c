@@ -39,8 +39,7 @@ static bool is_better_late(const struct unit *unit, const struct node *node)
     return (copied && node_is_pure(node)) || follows_link(node);
 }
 
-/* Limit how far argument "k" follows "user". It keeps a register between them, unless there is time
- * to spare. */
+/* Limit how far argument "k" follows "user": a register stays between them if time is short. */
 static void limit(const struct pipeline *pipeline, struct freedom *all, const struct node *user,
                   int k)
 {
