@@ -15,8 +15,7 @@ struct lowering {
  */
 struct rewrite lower_arithmetic(struct lowering *how);
 
-/* Whether "node" is a counter's quotient or remainder by a constant, which can count alongside it.
- */
+/* Whether "node" is a counter's quotient or remainder by a constant, which counts alongside it. */
 bool node_is_digit(const struct node *node);
 
 #endif

@@ -1,8 +1,7 @@
 /* The multiplexers and delay lines that bring results from the PEs to the lanes of a drain. */
 #include "netlist/emitter.h"
 
-/* Return the number of the PE that has "turn" in this lane; a short last lane repeats its last PE.
- */
+/* Return the number of the PE that has "turn" here; a short last lane repeats its last PE. */
 static const struct net *gathered_pe(const struct emitter *emitter, const struct region *region,
                                      const struct gather *gather, const struct net *turn)
 {

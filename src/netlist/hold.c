@@ -1,5 +1,4 @@
-/* Held arrays. The first stage that reads one chooses each problem's copy, and the others follow.
- */
+/* Held arrays. The first stage that reads one chooses each problem's copy; the others follow. */
 #include "netlist/emitter.h"
 
 #include <string.h>

@@ -68,8 +68,7 @@ static int lane_bits(const struct plan *plan, const struct store *store,
     return bits;
 }
 
-/* A writer's lanes repeat round the banks, so a turn by all of them changes only which are valid.
- */
+/* A writer's lanes repeat round the banks, so a turn by all of them moves only the valid bits. */
 static void add_end(struct census *census, const struct plan *plan, const struct store *store,
                     enum end end)
 {

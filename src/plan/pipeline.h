@@ -51,8 +51,7 @@ bool table_is_rom(const struct node *table);
 /* Return the skew of the last lane of an OP_GATHER. */
 int64_t gather_skew(const struct unit *unit, const struct node *gather);
 
-/* Return the registers in the multiplexer of an OP_GATHER: two if it is wide for the family's LUTs.
- */
+/* Return the registers in the multiplexer of an OP_GATHER: two if it is wide for the LUTs. */
 int gather_stages(const struct fabric *fabric, const struct gather *gather);
 
 /* Return how long the first PE of an OP_GATHER's segment waits, so that no later one is late. */

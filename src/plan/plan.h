@@ -22,8 +22,7 @@ struct plan {
     int **widths; /* by unit and node->id: the low bits of the value that anything uses */
 };
 
-/* How a store's address is made of a row and a column: the one that is not "high" fills its bits.
- */
+/* A store's address is a row and a column, of which the one that is not "high" fills its bits. */
 struct layout {
     int row_bits, column_bits;
     bool row_is_high;

@@ -32,12 +32,10 @@ struct operand {
 struct sample sample_new(struct arena *arena, const struct pipeline *pipeline, const int *widths,
                          const int *at);
 
-/* Return where argument "k" of "node" really comes from; an OP_LINK within a PE counts as a wire.
- */
+/* Return where argument "k" of "node" really comes from; an OP_LINK within a PE is a wire. */
 struct operand sample_operand(const struct sample *sample, const struct node *node, int k);
 
-/* Return how much of the wait on a link to another PE shares registers with the sender's own waits.
- */
+/* Return how much of the wait on a link to another PE shares the sender's registers. */
 int64_t sample_sender_wait(const struct sample *sample, const struct node *link);
 
 bool sample_is_constant(const struct sample *sample, const struct node *node);

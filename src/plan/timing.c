@@ -192,8 +192,7 @@ static wide rows_by(const struct schedule *schedule, const struct port *port, en
     return problem * window->stride + (op == OP_CLAIM ? window_claim : window_commit)(window, lo);
 }
 
-/* Rows count as live for a cycle longer: a loop of rings with no slack would end problems unevenly.
- */
+/* Rows stay live a cycle longer: a loop of rings with no slack would end problems unevenly. */
 static wide most_live_rows(const struct schedule *schedule, const struct flow *flow)
 {
     const struct port *writer = &flow->ports[WRITER], *reader = &flow->ports[READER];

@@ -8,8 +8,7 @@
 
 #include "plan/unit.h"
 
-/* Block b touches rows from (slope * b + rest.lo) / denominator to (slope * b + rest.hi) / ditto.
- */
+/* Block b touches rows (slope * b + r) / denominator, for r in "rest". */
 struct window {
     int levels; /* how many outer counters number the blocks */
     int64_t blocks;
