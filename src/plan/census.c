@@ -4,6 +4,8 @@
 #include "graph/lower.h"
 #include "plan/sample.h"
 
+#include <string.h>
+
 struct count {
     struct census *census;
     const struct plan *plan;
@@ -256,13 +258,11 @@ static void add_node(const struct count *count, const struct node *node)
     }
 }
 
-/* Mark a product that has DSP blocks, and the accumulator after it where that fits too. */
-static void mark_dsp(const struct count *count, const struct node *node)
+/* Mark the adder after a product in a DSP block, and its choice of 0, where they fit there too. */
+static void mark_accumulator(const struct count *count, const struct node *node)
 {
     int width = remnant_of(count, node)->width;
 
-    if (node->op == OP_MUL)
-        count->in_dsp[node->id] = census_dsps(count->fabric, count->unit, node, width) > 0;
     if (node->op != OP_ADD || width > 48 || !count->fabric->dsp_accumulates)
         return;
     for (int k = 0; k < 2; k++) {
@@ -292,7 +292,7 @@ static int sample_position(int size, int number, double *share)
 }
 
 static void add_sample(struct census *census, const struct plan *plan, int index,
-                       const int *numbers)
+                       const bool *in_dsp, const int *numbers)
 {
     const struct pipeline *pipeline = &plan->pipelines[index];
     struct arena *scratch = arena_new();
@@ -302,37 +302,57 @@ static void add_sample(struct census *census, const struct plan *plan, int index
         .share = 1,   .in_dsp = arena_array(scratch, bool, pipeline->unit.graph->nodes.len)};
     int at[2];
 
+    memcpy(count.in_dsp, in_dsp, (size_t)pipeline->unit.graph->nodes.len * sizeof *in_dsp);
     for (int a = 0; a < 2; a++)
         at[a] = sample_position(pipeline->unit.size[a], numbers[a], &count.share);
     count.sample = sample_new(scratch, pipeline, plan->widths[index], at);
     vec_each (node, pipeline->live)
         if (remnant_of(&count, *node)->uses)
-            mark_dsp(&count, *node);
+            mark_accumulator(&count, *node);
     vec_each (node, pipeline->live)
         if (remnant_of(&count, *node)->uses)
             add_node(&count, *node);
     arena_free(scratch);
 }
 
+/* Count a unit's DSP blocks, and return by node->id which products have any. */
+static const bool *add_dsps(struct arena *arena, struct census *census, const struct plan *plan,
+                            int index)
+{
+    const struct pipeline *pipeline = &plan->pipelines[index];
+    bool *in_dsp = arena_array(arena, bool, pipeline->unit.graph->nodes.len);
+
+    vec_each (node, pipeline->live) {
+        int width = plan->widths[index][(*node)->id];
+
+        if ((*node)->op != OP_MUL || width == 0 || (*node)->place.zone == ZONE_STATIC)
+            continue;
+
+        int64_t blocks = census_dsps(plan->fabric, &pipeline->unit, *node, width);
+
+        census->dsps += blocks;
+        in_dsp[(*node)->id] = blocks > 0;
+    }
+    return in_dsp;
+}
+
 static void add_unit(struct census *census, const struct plan *plan, int index)
 {
     const struct pipeline *pipeline = &plan->pipelines[index];
     const struct unit *unit = &pipeline->unit;
+    struct arena *scratch = arena_new();
+    const bool *in_dsp = add_dsps(scratch, census, plan, index);
 
     for (int first = 0; first < MIN(unit->size[0], SAMPLES); first++)
         for (int second = 0; second < MIN(unit->size[1], SAMPLES); second++)
-            add_sample(census, plan, index, (int[]){first, second});
+            add_sample(census, plan, index, in_dsp, (int[]){first, second});
     for (int level = 0; level < unit->level_count; level++)
         if (unit->counters[level].trip > 1)
             census->pieces[PIECE_COUNTER] +=
                 (1 + (pipeline->tail_offset > 0)) * (1 + wide_clog2(unit->counters[level].trip));
     census_delay(census, plan->fabric, 1, 1, pipeline->tail_offset);
     census->pieces[PIECE_REGISTER] += pipeline->local_enables ? unit->size[0] * unit->size[1] : 0;
-    vec_each (node, pipeline->live)
-        if ((*node)->op == OP_MUL && plan->widths[index][(*node)->id] > 0 &&
-            (*node)->place.zone != ZONE_STATIC)
-            census->dsps +=
-                census_dsps(plan->fabric, unit, *node, plan->widths[index][(*node)->id]);
+    arena_free(scratch);
 }
 
 struct census census_new(const struct plan *plan)

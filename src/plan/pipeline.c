@@ -104,7 +104,7 @@ static int rotator_depth(const struct node *node)
                                                       : (wide_clog2(store->banking.count) + 1) / 2;
 }
 
-static int logic_of(const struct scheduler *scheduler, const struct node *node)
+static int logic_of(const struct fabric *fabric, const struct node *node)
 {
     int bits = node->arg_count ? range_bits(node->args[0]->range) : 0;
     bool fixed_second = node->arg_count > 1 && is_static(node->args[1]);
@@ -124,17 +124,15 @@ static int logic_of(const struct scheduler *scheduler, const struct node *node)
     case OP_IF: return !is_static(node->args[0]);
     case OP_TABLE: return bits <= 5 ? 1 : 3;
     case OP_DIV:
-    case OP_MOD: return node_is_digit(node) ? 0 : scheduler->pipeline->fabric->budget;
-    case OP_MUL: return scheduler->pipeline->fabric->budget;
+    case OP_MOD: return node_is_digit(node) ? 0 : fabric->budget;
+    case OP_MUL: return fabric->budget;
     case OP_READ:
     case OP_WRITE:
-        return store_is_staged(scheduler->pipeline->fabric, node->ref)
-                   ? scheduler->pipeline->fabric->budget
-                   : 1 + rotator_depth(node);
+        return store_is_staged(fabric, node->ref) ? fabric->budget : 1 + rotator_depth(node);
     case OP_CLAIM:
     case OP_COMMIT: return 2;
     /* It shares a cycle with a RAM at most: merged with a multiplexer, it takes twice the LUTs. */
-    case OP_SEND: return MAX(2, scheduler->pipeline->fabric->budget - 2);
+    case OP_SEND: return MAX(2, fabric->budget - 2);
     default: return 0;
     }
 }
@@ -160,13 +158,13 @@ static int64_t earliest(const struct scheduler *scheduler, const struct node *no
     return MAX(cycle, scheduler->first_access);
 }
 
-static struct slot finish_slot(const struct scheduler *scheduler, const struct node *node,
+static struct slot finish_slot(const struct pipeline *pipeline, const struct node *node,
                                struct slot slot, int budget)
 {
-    const struct unit *unit = &scheduler->pipeline->unit;
+    const struct fabric *fabric = pipeline->fabric;
 
     slot.ready = slot.at;
-    if (is_staged_read(scheduler->pipeline, node))
+    if (is_staged_read(pipeline, node))
         return (struct slot){slot.at, .ready = slot.at + 2,
                              .depth = rotator_depth(node) ? budget : 0};
     if (node->op == OP_READ)
@@ -174,12 +172,9 @@ static struct slot finish_slot(const struct scheduler *scheduler, const struct n
     if (node->op == OP_STRETCH)
         return (struct slot){slot.at, .ready = slot.at + STRETCH_CYCLES, .depth = 1};
     if (node->op == OP_GATHER)
-        slot.ready +=
-            gather_skew(unit, node) + gather_stages(scheduler->pipeline->fabric, node->ref);
-    if (node->op == OP_MUL && budget == scheduler->pipeline->fabric->budget &&
-        scheduler->pipeline->fabric->multiplier_stages > 1)
-        return (struct slot){
-            slot.at, .ready = slot.at + scheduler->pipeline->fabric->multiplier_stages, .depth = 0};
+        slot.ready += gather_skew(&pipeline->unit, node) + gather_stages(fabric, node->ref);
+    if (node->op == OP_MUL && budget == fabric->budget && fabric->multiplier_stages > 1)
+        return (struct slot){slot.at, .ready = slot.at + fabric->multiplier_stages, .depth = 0};
     return slot;
 }
 
@@ -196,7 +191,7 @@ static struct slot place_node(const struct scheduler *scheduler, const struct no
 {
     const struct pipeline *pipeline = scheduler->pipeline;
     struct slot slot = {.at = earliest(scheduler, node)};
-    int logic = logic_of(scheduler, node);
+    int logic = logic_of(pipeline->fabric, node);
 
     for (int k = 0; k < node->arg_count; k++) {
         const struct node *arg = node->args[k];
@@ -208,7 +203,7 @@ static struct slot place_node(const struct scheduler *scheduler, const struct no
             continue;
         from.ready += lead_of(pipeline, node, k);
         if (node->op == OP_FEED || node->op == OP_GATHER ||
-            (outside && from.depth > 0 && budget > scheduler->pipeline->fabric->budget))
+            (outside && from.depth > 0 && budget > pipeline->fabric->budget))
             from = (struct slot){.ready = from.ready + 1 + is_far_feed(pipeline, node, from)};
         if (from.ready > slot.at)
             slot = (struct slot){.at = from.ready};
@@ -218,7 +213,7 @@ static struct slot place_node(const struct scheduler *scheduler, const struct no
     if (slot.depth > 0 && logic > 0 && slot.depth + logic > budget)
         slot = (struct slot){.at = slot.at + 1};
     slot.depth += logic;
-    slot = finish_slot(scheduler, node, slot, budget);
+    slot = finish_slot(pipeline, node, slot, budget);
     slot.logic = logic;
     return slot;
 }

@@ -33,10 +33,8 @@ static void add_reduction(struct translator *t, struct recurrence *recurrence)
         anchors = isl_set_fix_val(anchors, isl_dim_set, (unsigned)k,
                                   isl_val_int_from_si(isl_set_get_ctx(anchors), (long)first));
     }
-    anchors = isl_set_subtract(
-        anchors, isl_set_eliminate(isl_set_copy(recurrence->domain), isl_dim_set,
-                                   (unsigned)(stage->index_count - stage->reduced_count),
-                                   (unsigned)stage->reduced_count));
+    anchors = isl_set_subtract(anchors,
+                               set_spread(isl_set_copy(recurrence->domain), recurrence->reduced));
     recurrence->swept = isl_set_union(recurrence->swept, anchors);
 }
 

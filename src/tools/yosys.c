@@ -225,6 +225,7 @@ const char *yosys_behind_pins(const struct synthesis *synthesis, const struct sy
     write_work(synthesis, "obj/pins_top.v", pins_top(synthesis, bare));
     run_job(synthesis, (struct job){"placed", "synthesising behind port registers", placed,
                                     " obj/pins.v obj/pins_top.v", ""});
-    add_floorplan(synthesis, "obj/placed.json", placed);
+    if (synthesis->device->dsp_sites.rows)
+        add_floorplan(synthesis, "obj/placed.json", placed);
     return "obj/placed.json";
 }
