@@ -28,6 +28,9 @@ from support import systole
 
 # A late output that is barely faster than the slowest one takes very long to get out of its way.
 TIMED_PROBLEMS = [6, 60, 1000]
+# The other cases take the rows that systole chooses, as most users do. Listing all the rows is slow
+# with several stages, so this is divided by their number.
+PINNED_SHARE = 0.6
 VERILATOR_SHARE = 0.005
 # Past this product of cells and cycles, Verilator builds a design sooner than Icarus runs it.
 MOST_FOR_ICARUS = 40_000_000
@@ -95,7 +98,7 @@ class Case:
             return json.loads(result.stdout)
         errors = [line for line in result.stderr.splitlines() if "error: " in line]
         assert result.returncode == 1 and errors, result.stderr
-        assert "internal" not in errors[0], result.stderr
+        assert not re.search("internal|simulation failed", errors[0]), result.stderr
         raise Refused(errors[0].split("error: ", 1)[1])
 
     def draw_kernel(self):
@@ -117,6 +120,9 @@ class Case:
         self.call("choose")
         self.options += ["--array", self.array]
         self.call("settle")
+        stages = len(self.kernel.of_kind("local", "output"))
+        if self.streamed and not self.wanted and rng.random() * stages > PINNED_SHARE:
+            return
         for stage in self.attempt("map", *self.options)["stages"]:
             rows = stage["mappings"]
             rows = [r for r in rows if self.wanted & set(r["transformations"].split())] or rows
@@ -126,7 +132,8 @@ class Case:
     def simulate(self):
         rng = self.rng
         options = [*self.options, *self.sim_options, "-o", self.design.name, "--repeat", 4]
-        compiled = rng.random() < VERILATOR_SHARE or max(map(work, self.rows)) > MOST_FOR_ICARUS
+        large = any(work(row) > MOST_FOR_ICARUS for row in self.rows)
+        compiled = rng.random() < VERILATOR_SHARE or large
         self.simulator = "verilator" if compiled else "icarus"
         options += ["--sim", self.simulator]
         options += ["--stall", rng.choice([0.1, 0.3, 0.6]), "--seed", rng.randint(1, 999)]
@@ -134,7 +141,8 @@ class Case:
             options += ["--reset-at", rng.randint(1, 150)]
         if rng.random() < 0.15 and self.streamed:
             options += ["--partial", rng.choice([0.2, 0.5, 0.9])]
-        self.systole("sim", *options)
+        # Where map has listed rows, sim may not refuse them.
+        (self.systole if self.rows else self.attempt)("sim", *options)
 
     def time(self, problems):
         verdict = make(self.design, self.simulator, f"+problems={problems}")

@@ -1,7 +1,5 @@
 #include "dataflow/network.h"
 
-#include "ir/recur/extremes.h"
-
 static struct node *imported(const struct network *network, struct node *node)
 {
     struct instance coming = {.zone = ZONE_STATIC};
@@ -28,7 +26,7 @@ wide network_most(const struct network *network, struct node *node)
 {
     if (node->op == OP_CONST)
         return node->value;
-    return node_extremes(network->facts->sizes, node, NULL).hi;
+    return maxima_find(network->maxima, node);
 }
 
 bool network_proves(const struct network *network, struct node *a, struct node *b)

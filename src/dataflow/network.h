@@ -3,6 +3,7 @@
 #define SYSTOLE_DATAFLOW_NETWORK_H
 
 #include "dataflow/window.h"
+#include "ir/recur/extremes.h"
 
 typedef VEC(struct process) processes;
 
@@ -17,7 +18,8 @@ struct network {
     processes processes; /* a writer comes before its readers */
     stored_arrays arrays;
     line_buffers lines;
-    struct graph *sizes; /* for nodes in the run-time sizes that several processes need */
+    struct graph *sizes;   /* for nodes in the run-time sizes that several processes need */
+    struct maxima *maxima; /* over the legal sizes */
 };
 
 /* Return, in network->sizes, the last value of a counter, or an extent of an array. */

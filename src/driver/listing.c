@@ -74,31 +74,25 @@ static json_t *lanes_json(const struct kernel *kernel, const int *counts)
     return lanes;
 }
 
-/*
- * Return the figures of the whole design, with "mapping" in place of the choice for one stage. The
- * latency is slow to predict for a large problem, and is 0 unless it is "timed".
- */
+/* Return the figures of the whole design, with "mapping" in place of the choice for one stage. */
 static json_t *figures_json(const struct selection *selection, int stage,
-                            const struct mapping *mapping, bool timed)
+                            const struct mapping *mapping)
 {
     struct arena *arena = arena_new();
-    const struct figures *figures = mapping->figures;
-    bool chosen = mapping == selection->chosen[stage];
-    int64_t latency = 0;
+    const struct figures *figures;
 
-    if (!figures || chosen || timed) {
+    if (mapping == selection->chosen[stage]) {
         struct rating rating = ranking_rate(arena, selection, stage, mapping);
 
-        if (chosen) {
-            plan_check_sizes(rating.plan);
-            fit_check(arena, selection, &rating.cost);
-        }
+        plan_check_sizes(rating.plan);
+        fit_check(arena, selection, &rating.cost);
         figures = figures_new(arena, rating);
-        latency = timed ? timing_latency(arena, &rating.plan->timing) : 0;
+    } else {
+        figures = ranking_figures(arena, selection, stage, mapping);
     }
 
     json_t *json = json_pack("{sI sI so}", "interval", (json_int_t)figures->interval, "latency",
-                             (json_int_t)latency, "lanes",
+                             (json_int_t)figures->latency, "lanes",
                              lanes_json(selection->recurrences->facts->kernel, figures->lanes));
 
     json_object_update_new(json, cost_json(&figures->cost));
@@ -217,11 +211,12 @@ static json_t *list_stages(struct arena *arena, const struct facts *facts,
     struct options listed = *options;
 
     listed.ranking = RANK_ALL;
+    listed.timed = as_json;
 
     struct selection selection =
         selection_new(arena, facts, dsp_limit_apply(arena, facts, &listed));
     json_t *stages = json_array();
-    json_t *chosen = figures_json(&selection, 0, selection.chosen[0], as_json);
+    json_t *chosen = figures_json(&selection, 0, selection.chosen[0]);
     bool plans_all = can_plan_all(&selection);
 
     for (int k = 0; k < selection.recurrences->stages.len; k++) {
@@ -231,8 +226,8 @@ static json_t *list_stages(struct arena *arena, const struct facts *facts,
         for (int row = 0; row < selection.lists[k].len; row++) {
             const struct mapping *mapping = &selection.lists[k].at[row];
             json_t *figures = mapping == selection.chosen[k] ? json_incref(chosen)
-                              : plans_all ? figures_json(&selection, k, mapping, as_json)
-                                          : NULL;
+                              : plans_all                    ? figures_json(&selection, k, mapping)
+                                                             : NULL;
 
             json_array_append_new(rows, row_json(selection.recurrences, mapping, row, figures));
         }

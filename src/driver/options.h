@@ -47,6 +47,7 @@ struct options {
     bool share_dsps;
     enum gathering gather;
     enum { RANK_FIRST, RANK_ALL, RANK_NONE } ranking; /* the rows that are ordered by their cost */
+    bool timed;          /* ratings have a latency, which is slow to predict for a large problem */
     int64_t dsp_ceiling; /* what max_dsps was, once it has chosen the arrays */
     int64_t max_dsps;    /* chooses the array of the stages that name none; or 0 */
     const char *top;     /* NULL for the kernel's name */

@@ -33,7 +33,8 @@ static struct rating rate(struct arena *arena, const struct selection *selection
         arena_array(arena, struct process_modules, plan->process_count + 1);
 
     return (struct rating){
-        plan, cost_new(arena, plan, netlist_build(arena, plan, selection->config.top, modules))};
+        plan, cost_new(arena, plan, netlist_build(arena, plan, selection->config.top, modules)),
+        selection->config.options->timed ? timing_latency(arena, &plan->timing) : 0};
 }
 
 /* A design that is over --max-ram spends any logic that saves RAM. */
@@ -61,7 +62,7 @@ struct figures *figures_new(struct arena *arena, struct rating rating)
     const struct kernel *kernel = rating.plan->recurrences->facts->kernel;
     struct figures *figures = arena_make(arena, struct figures);
 
-    *figures = (struct figures){rating.plan->timing.interval, rating.cost,
+    *figures = (struct figures){rating.plan->timing.interval, rating.latency, rating.cost,
                                 arena_array(arena, int, kernel->arrays.len)};
     figures->cost.memories = (memories){0};
     vec_each (array, kernel->arrays)

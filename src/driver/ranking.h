@@ -9,6 +9,7 @@
 struct rating {
     const struct plan *plan;
     struct cost cost;
+    int64_t latency; /* 0 unless the options are "timed" */
 };
 
 /* Rate the design that has "mapping" in stage "stage", and selection->chosen in the others. */
@@ -17,7 +18,7 @@ struct rating ranking_rate(struct arena *arena, const struct selection *selectio
 
 /* What `systole map` shows of a rating. The cost has no list of memories. */
 struct figures {
-    int64_t interval;
+    int64_t interval, latency;
     struct cost cost;
     int *lanes; /* by array->id */
 };

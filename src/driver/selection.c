@@ -88,7 +88,8 @@ static void choose_mappings(struct arena *arena, struct selection *selection)
 struct selection selection_new(struct arena *arena, const struct facts *facts,
                                const struct options *options)
 {
-    struct selection selection = {.config = config_read(arena, facts->kernel, options)};
+    struct selection selection = {.config = config_read(arena, facts->kernel, options),
+                                  .maxima = maxima_new(arena, facts->sizes)};
 
     selection.recurrences =
         recurrences_split(arena, recurrences_new(arena, facts, selection.config.readings));
@@ -112,9 +113,9 @@ const struct plan *selection_plan_with(struct arena *arena, const struct selecti
                                        const struct mapping *const *chosen, bool thrifty)
 {
     const struct config *config = &selection->config;
-    struct plan_request goal = {chosen,           config->lanes,     config->whole,
-                                config->held,     &config->fabric,   config->options->probe,
-                                config->framings, .thrifty = thrifty};
+    struct plan_request goal = {chosen,           config->lanes,      config->whole,
+                                config->held,     &config->fabric,    config->options->probe,
+                                config->framings, .thrifty = thrifty, .maxima = selection->maxima};
 
     return plan_new(arena, selection->recurrences, &goal);
 }

@@ -12,6 +12,7 @@ struct selection {
     struct stage_config *stages;
     mappings *lists;
     const struct mapping **chosen;
+    struct maxima *maxima; /* for all its plans */
 };
 
 /* Run the passes from the checked kernel to its mappings. "options" has no max_dsps left. */

@@ -209,6 +209,7 @@ static struct tiled_row build(struct tiled *tiled, struct tiled_row row, const i
                                         .whole = never,
                                         .held = never,
                                         .fabric = &tiled->config.fabric,
+                                        .maxima = maxima_new(arena, pass->core->facts->sizes),
                                         .framings = arena_array(arena, struct framing, count)});
 
     struct process_modules *modules =

@@ -306,14 +306,17 @@ static void work_ahead(struct arena *arena, struct plan *plan)
 {
     struct pipeline *admission = &plan->pipelines[plan->process_count];
     nodes *ahead = arena_array(arena, nodes, plan->process_count + 1);
-    bool awaited = false;
+    bool awaited = false, any = false;
 
     for (int k = 0; k < plan->process_count; k++) {
         const struct process *process = &plan->pipelines[k].process;
 
         ahead[k] = admission_ahead(process, plan->recurrences->facts->kernel, plan->fabric);
         awaited |= process->asks_sizes;
+        any |= ahead[k].len > 0;
     }
+    if (!any)
+        return;
 
     struct process process =
         admission_process(arena, plan->recurrences, ahead, plan->process_count);
@@ -361,14 +364,14 @@ struct plan *plan_new(struct arena *arena, const struct recurrences *recurrences
     interval = stream_interval(all, interval, admitting);
     vec_each (process, all)
         process_find_reads(process);
-    *plan = connect_best(
-        arena,
-        (struct plan){.recurrences = recurrences,
-                      .fabric = request->fabric,
-                      .scale = scale,
-                      .timing.interval = interval},
-        (struct network){recurrences->facts, all, recurrences->arrays, .sizes = graph_new(arena)},
-        request);
+    *plan = connect_best(arena,
+                         (struct plan){.recurrences = recurrences,
+                                       .fabric = request->fabric,
+                                       .scale = scale,
+                                       .timing.interval = interval},
+                         (struct network){recurrences->facts, all, recurrences->arrays,
+                                          .sizes = graph_new(arena), .maxima = request->maxima},
+                         request);
     vec_each (process, all)
         if (process->kind == PROCESS_STAGE)
             vec_push(arena, plan->stages, *process);

@@ -13,6 +13,7 @@ struct plan_request {
     bool probe;
     const struct framing *framings; /* by array->id */
     bool thrifty;                   /* any saving of RAM is worth its logic */
+    struct maxima *maxima;          /* over the legal sizes; plans may share them */
 };
 
 struct plan {

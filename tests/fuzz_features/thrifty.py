@@ -2,7 +2,7 @@
 
 import re
 
-SHARE = 0.2
+SHARE = 0.08
 
 
 def settle(case, rng):

@@ -386,7 +386,7 @@ static void splice(struct sketch *sketch, int reader, int source)
     int count = source < 0 ? 2 : 1;
 
     process_find_reads(&stage);
-    *network = (struct network){.facts = old.facts, .sizes = old.sizes};
+    *network = (struct network){.facts = old.facts, .sizes = old.sizes, .maxima = old.maxima};
     for (int k = 0; k < old.processes.len; k++) {
         for (int n = 2 - count; n < 2 && k == reader; n++)
             vec_push(arena, network->processes, added[n]);

@@ -4,6 +4,7 @@
 
 #include <isl/local_space.h>
 #include <isl/map.h>
+#include <string.h>
 
 /* A node that is not affine becomes a dimension of its own, of which only the range is known. */
 enum { MAX_UNKNOWNS = 4, MAX_VISITS = 300 };
@@ -157,4 +158,61 @@ struct range node_extremes(__isl_keep isl_set *points, struct node *node,
     isl_set_free(values);
     isl_set_free(converter.points);
     return range;
+}
+
+typedef VEC(wide) spelling;
+
+struct maximum {
+    spelling node;
+    wide value;
+};
+
+struct maxima {
+    struct arena *arena;
+    isl_set *points;
+    VEC(struct maximum) known;
+    spelling asked;
+};
+
+struct maxima *maxima_new(struct arena *arena, __isl_keep isl_set *points)
+{
+    struct maxima *maxima = arena_make(arena, struct maxima);
+
+    *maxima = (struct maxima){.arena = arena, .points = points};
+    return maxima;
+}
+
+/* Add all that sets "node" apart to what is asked. Return false if that is too long to keep. */
+static bool spell(struct maxima *maxima, const struct node *node, wide coef)
+{
+    const wide fields[] = {coef,           node->op,       node->value,    (intptr_t)node->ref,
+                           node->range.lo, node->range.hi, node->arg_count};
+    bool fits = maxima->asked.len < MAX_VISITS * (int)(sizeof fields / sizeof *fields);
+
+    for (size_t k = 0; k < sizeof fields / sizeof *fields; k++)
+        vec_push(maxima->arena, maxima->asked, fields[k]);
+    for (int k = 0; k < node->arg_count && fits; k++)
+        fits = spell(maxima, node->args[k], node->coefs ? node->coefs[k] : 0);
+    return fits;
+}
+
+wide maxima_find(struct maxima *maxima, struct node *node)
+{
+    maxima->asked.len = 0;
+
+    bool fits = spell(maxima, node, 0);
+    spelling asked = maxima->asked;
+
+    vec_each (known, maxima->known)
+        if (fits && known->node.len == asked.len &&
+            memcmp(known->node.at, asked.at, (size_t)asked.len * sizeof(wide)) == 0)
+            return known->value;
+
+    wide value = node_extremes(maxima->points, node, NULL).hi;
+
+    if (fits) {
+        vec_push(maxima->arena, maxima->known, (struct maximum){asked, value});
+        maxima->asked = (spelling){0};
+    }
+    return value;
 }

@@ -13,4 +13,12 @@
 struct range node_extremes(__isl_keep isl_set *points, struct node *node,
                            const struct guard *guards);
 
+/* The greatest values of nodes over a set of points. The plans of a design ask for the same few. */
+struct maxima;
+
+struct maxima *maxima_new(struct arena *arena, __isl_keep isl_set *points);
+
+/* "node" may be of any graph, and is not kept. */
+wide maxima_find(struct maxima *maxima, struct node *node);
+
 #endif
