@@ -1,4 +1,6 @@
-/* --pack, --video, --check-tlast and --endless, checked against the kernel. Private to src/driver.
+/*
+ * --pack, --video, --check-tlast and --endless, checked against the kernel. Private to
+ * src/driver.
  */
 #ifndef SYSTOLE_DRIVER_FRAMINGS_H
 #define SYSTOLE_DRIVER_FRAMINGS_H

@@ -71,7 +71,7 @@ static wide reduce_row(const struct op *op, int64_t *index, int64_t first, int64
 static wide reduce(const struct op *op, int level, wide total)
 {
     const struct stage *stage = op->stage;
-    int64_t *index = &op->machine->point.index[stage->index_count - stage->reduced_count + level];
+    int64_t *index = &op->machine->point.index[stage_kept(stage) + level];
     wide first = op_exact(op->args[1 + 2 * level]), last = op_exact(op->args[2 + 2 * level]);
 
     if (first > last)

@@ -1,4 +1,6 @@
-/* What a design takes of an FPGA. Rows are ranked by these figures, and every report prints them.
+/*
+ * What a design takes of an FPGA. Rows are ranked by these figures, and every report prints
+ * them.
  */
 #ifndef SYSTOLE_REPORT_COST_H
 #define SYSTOLE_REPORT_COST_H

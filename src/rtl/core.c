@@ -1,4 +1,6 @@
-/* One process as a module: its control, then its lanes, then its PEs, then the lanes of its drains.
+/*
+ * One process as a module: its control, then its lanes, then its PEs, then the lanes of its
+ * drains.
  */
 #include "rtl/emitter.h"
 

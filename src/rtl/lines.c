@@ -1,4 +1,6 @@
-/* A line buffer in the top module, between the process that fills it and the one that empties it.
+/*
+ * A line buffer in the top module, between the process that fills it and the one that empties
+ * it.
  */
 #include "base/text.h"
 #include "rtl/emitter.h"

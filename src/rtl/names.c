@@ -1,4 +1,6 @@
-/* Names for a process's values: the kernel's own where there is one, else one from the value's use.
+/*
+ * Names for a process's values: the kernel's own where there is one, else one from the value's
+ * use.
  */
 #include "rtl/emitter.h"
 

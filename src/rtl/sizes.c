@@ -134,7 +134,9 @@ const struct net *emit_size(struct emitter *emitter, struct region *region, cons
     return net_of(arena, kept);
 }
 
-/* Keep the checked sizes for every frame that asks, and replace "*sizes" and "*push" by its inputs.
+/*
+ * Keep the checked sizes for every frame that asks, and replace "*sizes" and "*push" by its
+ * inputs.
  */
 static void add_standing(struct emitter *emitter, struct signal **sizes, struct signal **push)
 {

@@ -6,7 +6,9 @@
 
 enum { MAX_OFFSET_VARIABLES = 64 };
 
-/* Only the shortest rows of a triangle pay for these, which let the logic of a cycle be pipelined.
+/*
+ * Only the shortest rows of a triangle pay for these, which let the logic of a cycle be
+ * pipelined.
  */
 enum { SPARE_CYCLES = 3 };
 

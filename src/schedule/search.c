@@ -96,7 +96,7 @@ static void try_nest(const struct search *search, struct mapping nest, struct ma
 
     if (!nest.endless && mapping_add_stops(&stopped, &search->edges) &&
         mapping_can_drain(&stopped) &&
-        variant_gains(interval(search, &stopped), interval(search, &nest)))
+        interval(search, &stopped) <= variant_worth(interval(search, &nest)))
         nest = stopped;
     mapping_estimate(&nest, &search->accesses);
     if (!best->steps || is_better(search, &nest, best))
@@ -508,14 +508,13 @@ static int64_t fewest_cycles(const struct search *search)
 }
 
 static int64_t try_variant(void *context, const struct recurrence *variant, const struct goal *goal,
-                           int64_t before)
+                           int64_t most)
 {
     struct search *search = context, own = search_new(search->arena, variant, *goal);
 
     try_axes(&own);
     vec_each (mapping, own.found)
-        if (variant->transformations & 1U << TRANSFORM_FOLD ||
-            variant_gains(cycles_of(search, mapping), before))
+        if (cycles_of(search, mapping) <= most)
             vec_push(search->arena, search->found, *mapping);
     return fewest_cycles(search);
 }

@@ -241,7 +241,7 @@ static struct value *lower_reduction(const struct lowering *l, const struct expr
                           .type = expr->type,
                           .operation = float_reduction(expr->reduction, expr->type),
                           .range = expr->range,
-                          .index = stage->index_count - stage->reduced_count,
+                          .index = stage_kept(stage),
                           .arg_count = 1,
                           .args = args,
                           .cases = {l->program->facts->stages[stage->id].domain}};

@@ -147,8 +147,7 @@ struct c_source parallel_source(struct arena *arena, const struct facts *facts, 
     int64_t most_inline = ranks->blocks[2] ? ranks->blocks[2] : LONG_REDUCTION;
 
     vec_each (stage, facts->kernel->stages)
-        for (int k = (*stage)->index_count - (*stage)->reduced_count; k < (*stage)->index_count;
-             k++)
+        for (int k = stage_kept(*stage); k < (*stage)->index_count; k++)
             if (ranks->pins[(*stage)->id].rows[0].at[k] || ranks->pins[(*stage)->id].rows[1].at[k])
                 most_inline = INT64_MIN;
 

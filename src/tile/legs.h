@@ -7,7 +7,9 @@
 
 #include "tile/walk.h"
 
-/* In its pipeline OP_SIZE numbers "inputs", and each OP_ADMIT has some of "outputs" after a valid.
+/*
+ * In its pipeline OP_SIZE numbers "inputs", and each OP_ADMIT has some of "outputs" after a
+ * valid.
  */
 struct leg {
     enum tier tier;

@@ -37,7 +37,9 @@ static struct node *centre_of(const struct sketch *sketch, struct node *subscrip
     return NULL;
 }
 
-/* Set "*leaf" to what else than the lines' counter and the sizes "node" varies with, if only one.
+/*
+ * Set "*leaf" to what else than the lines' counter and the sizes "node" varies with, if only
+ * one.
  */
 static bool find_leaf(const struct sketch *sketch, struct node *node, struct node **leaf, int *fuel)
 {
@@ -124,7 +126,9 @@ static void choose_lookahead(struct sketch *sketch, int reader)
     buffer->extra = after - buffer->ahead;
 }
 
-/* Return a process with counters for the row-major order of "stored", and fill in its subscripts.
+/*
+ * Return a process with counters for the row-major order of "stored", and fill in its
+ * subscripts.
  */
 static struct process nest_of(const struct sketch *sketch, const struct stored *stored,
                               enum process_kind kind, struct node **subscripts)
@@ -243,7 +247,9 @@ static struct node *chosen_tap(const struct sketch *sketch, const struct process
     return value;
 }
 
-/* Each tap is one writer of the window, whose last subscript, if it gains one, is the tap's leaf.
+/*
+ * Each tap is one writer of the window, whose last subscript, if it gains one, is the tap's
+ * leaf.
  */
 static struct process tapper(const struct sketch *sketch, const struct stored *window)
 {

@@ -163,7 +163,9 @@ static void trust_limits(struct process *process)
     }
 }
 
-/* The bursts show how short the counters may run, so a process with run-time sizes is built again.
+/*
+ * The bursts show how short the counters may run, so a process with run-time sizes is built
+ * again.
  */
 struct process stage_process(struct arena *arena, const struct recurrences *all,
                              const struct mapping *mapping, bool probe)

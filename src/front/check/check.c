@@ -112,8 +112,7 @@ static void check_reduction(struct checker *checker, const struct site *site)
 static void check_formula(struct checker *checker)
 {
     const struct stage *stage = checker->stage;
-    isl_set *fires =
-        convert_bounds(checker->facts, stage, stage->index_count - stage->reduced_count);
+    isl_set *fires = convert_bounds(checker->facts, stage, stage_kept(stage));
     site_list sites = sites_find(checker, stage->outputs.at[0].value);
     const struct site *last = NULL;
 

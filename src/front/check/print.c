@@ -73,7 +73,7 @@ static const char **reduced_names(struct arena *arena, const struct stage *stage
     const char **names = arena_array(arena, const char *, MAX_INDICES);
 
     for (int i = 0; i < stage->reduced_count; i++)
-        names[i] = stage->indices[stage->index_count - stage->reduced_count + i].name;
+        names[i] = stage->indices[stage_kept(stage) + i].name;
     return names;
 }
 

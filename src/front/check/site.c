@@ -61,8 +61,7 @@ site_list sites_find(const struct checker *checker, const struct expr *value)
     site_list sites = {0};
 
     collect(checker, &sites,
-            (struct site){value, everywhere, checker->requirements,
-                          stage->index_count - stage->reduced_count});
+            (struct site){value, everywhere, checker->requirements, stage_kept(stage)});
     isl_set_free(everywhere);
     return sites;
 }

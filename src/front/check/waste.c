@@ -13,7 +13,7 @@ static wide count_of(const struct index *index)
 static void warn_of_formula(const struct stage *stage)
 {
     const struct expr *value = stage->outputs.at[0].value;
-    int outer = stage->index_count - stage->reduced_count;
+    int outer = stage_kept(stage);
     unsigned used = expr_reductions_use(value);
     wide terms = 1;
 

@@ -54,6 +54,8 @@ void declare_function(struct reader *reader, const struct import_options *option
 /* Refuse, or with "may_guess" warn of, the sizes that have no value. */
 void declare_require_values(struct reader *reader, bool may_guess);
 
+const char *binding_name(const struct binding *binding);
+
 /* Return the binding of a declaration, or of what a DeclRefExpr names; or NULL. */
 struct binding *binding_of(const struct reader *reader, const json_t *node);
 

@@ -213,7 +213,7 @@ static void print_expr(struct printer *printer, const struct expr *expr, enum pr
         text_printf(&printer->text, "%s(", reduction_name(expr->reduction));
         print_expr(printer, expr->args[0], PRECEDENCE_OR);
         put(printer, " for ");
-        print_loops(printer, printer->stage->index_count - printer->stage->reduced_count);
+        print_loops(printer, stage_kept(printer->stage));
         put(printer, ")");
         break;
     default: print_operator(printer, expr);

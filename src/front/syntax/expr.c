@@ -54,7 +54,7 @@ unsigned expr_reductions_use(const struct expr *expr)
 
     const struct stage *scope = expr->scope;
 
-    for (int i = scope->index_count - scope->reduced_count; i < scope->index_count; i++)
+    for (int i = stage_kept(scope); i < scope->index_count; i++)
         uses |= expr_uses(scope->indices[i].lo, EXPR_INDEX) |
                 expr_uses(scope->indices[i].hi, EXPR_INDEX);
     return uses | expr_uses(expr->args[0], EXPR_INDEX);

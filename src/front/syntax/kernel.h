@@ -189,6 +189,12 @@ struct stage {
     VEC(struct output) outputs;
 };
 
+/* Return how many indices come before the reduced ones. */
+static inline int stage_kept(const struct stage *stage)
+{
+    return stage->index_count - stage->reduced_count;
+}
+
 struct param {
     const char *name;
     wide value;

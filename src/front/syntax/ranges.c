@@ -13,7 +13,7 @@ static struct range reduction_range(const struct expr *expr)
         return (struct range){0, 1};
     if (expr->reduction != REDUCE_SUM)
         return expr->args[0]->range;
-    for (int i = stage->index_count - stage->reduced_count; i < stage->index_count; i++)
+    for (int i = stage_kept(stage); i < stage->index_count; i++)
         terms.hi = wide_mul(terms.hi, endless_terms(&stage->indices[i]));
     return range_mul(expr->args[0]->range, terms);
 }

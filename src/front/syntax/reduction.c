@@ -84,11 +84,6 @@ struct value reduction_of(struct context at, const struct node *node, struct val
     return term;
 }
 
-static int first_reduced(const struct expr *reduction)
-{
-    return reduction->scope->index_count - reduction->scope->reduced_count;
-}
-
 /* Return the greatest or the least value of an affine bound over "scope", in terms of sizes. */
 static const struct expr *extreme(struct context at, const struct stage *scope,
                                   const struct expr *bound, bool greatest)
@@ -114,7 +109,7 @@ static const struct expr *extreme(struct context at, const struct stage *scope,
 /* Return the outer indices that "reduction" depends on or is guarded by, as bits. */
 static unsigned outer_indices(const struct expr *reduction, const struct guard *guards)
 {
-    unsigned used = expr_reductions_use(reduction) & ((1U << first_reduced(reduction)) - 1);
+    unsigned used = expr_reductions_use(reduction) & ((1U << stage_kept(reduction->scope)) - 1);
     unsigned before = 0;
 
     while (used != before) {
@@ -245,7 +240,7 @@ static const struct expr *hoist(struct separation *all, const struct expr *reduc
     *stage =
         (struct stage){.span = at.span, .is_formula = true, .reduced_count = scope->reduced_count};
     parser->stage = stage;
-    for (int i = 0; i < first_reduced(reduction); i++) {
+    for (int i = 0; i < stage_kept(reduction->scope); i++) {
         if (!(used >> i & 1))
             continue;
 
@@ -268,7 +263,7 @@ static const struct expr *hoist(struct separation *all, const struct expr *reduc
         array->extent[array->rank] = extent;
         array->shape[array->rank++] = (int64_t)extent->range.hi;
     }
-    for (int i = first_reduced(reduction); i < scope->index_count; i++) {
+    for (int i = stage_kept(reduction->scope); i < scope->index_count; i++) {
         const struct expr *lo = make_copy(parser, scope->indices[i].lo, indices);
 
         indices[i] = add_index(at, scope->indices[i].name, lo,
@@ -311,7 +306,7 @@ static const struct expr *separate(struct separation *all, const struct expr *ex
     if (!expr->reduces)
         return expr;
     if (expr->kind == EXPR_REDUCE)
-        guards = guards_on(at, guards, (1U << first_reduced(expr)) - 1);
+        guards = guards_on(at, guards, (1U << stage_kept(expr->scope)) - 1);
     for (int i = 0; i < expr->arg_count; i++) {
         const struct expr *test = expr->args[0];
         const struct guard *inner = guards;

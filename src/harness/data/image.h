@@ -11,7 +11,9 @@ struct image {
     int channels;
 };
 
-/* Return the array as an image. The last of three or more extents, up to "most", is the channels.
+/*
+ * Return the array as an image. The last of three or more extents, up to "most", is the
+ * channels.
  */
 struct image image_of(const struct array *array, int most);
 

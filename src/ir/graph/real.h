@@ -49,7 +49,9 @@ struct node *node_tighten(struct graph *graph, struct type type, struct node *lo
 /* Return the sum of two loose floats, as one. */
 struct node *node_add_loose(struct graph *graph, struct type type, struct node *a, struct node *b);
 
-/* Return an integer that is greatest for the float that REDUCE_MIN or REDUCE_MAX keeps; and back.
+/*
+ * Return an integer that is greatest for the float that REDUCE_MIN or REDUCE_MAX keeps; and
+ * back.
  */
 struct node *node_rank(struct graph *graph, struct type type, enum reduction reduction,
                        struct node *bits);

@@ -10,9 +10,9 @@ static void add_reduction(struct translator *t, struct recurrence *recurrence)
     const struct stage *stage = t->stage;
     isl_set *anchors = isl_set_copy(recurrence->results.at[0].points);
 
-    for (int k = stage->index_count - stage->reduced_count; k < stage->index_count; k++)
+    for (int k = stage_kept(stage); k < stage->index_count; k++)
         recurrence->reduced |= 1U << k;
-    for (int k = stage->index_count - stage->reduced_count; k < stage->index_count; k++) {
+    for (int k = stage_kept(stage); k < stage->index_count; k++) {
         wide first = set_index_bounds(recurrence->domain, k).lo;
 
         anchors = isl_set_fix_val(anchors, isl_dim_set, (unsigned)k,
@@ -78,7 +78,9 @@ static struct recurrence *recurrence_new(struct arena *arena, const struct recur
     for (int id = 0; id < stage->vars.len; id++)
         t.vars[id].variable.value = translate_variable(&t, id);
     recurrence_trace(recurrence);
-    /* A centred subscript is right only where its guards hold, and a walk fetches for all points.
+    /*
+     * A centred subscript is right only where its guards hold, and a walk fetches for all
+     * points.
      */
     if (!earlier->fetched && recurrence_centre_reads(recurrence))
         recurrence_trace(recurrence);

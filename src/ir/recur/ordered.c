@@ -17,11 +17,6 @@ bool idiom_is_ordered(const struct expr *expr)
            expr->type.kind == TYPE_FLOAT;
 }
 
-static int first_reduced(const struct stage *stage)
-{
-    return stage->index_count - stage->reduced_count;
-}
-
 static __isl_give isl_set *fixed(__isl_take isl_set *set, int index, wide value)
 {
     return isl_set_fix_si(set, isl_dim_set, (unsigned)index, (int)value);
@@ -32,7 +27,7 @@ static __isl_give isl_set *beside(__isl_keep isl_set *set, const struct stage *s
 {
     int64_t distance[MAX_INDICES] = {0};
 
-    distance[first_reduced(stage)] = 1;
+    distance[stage_kept(stage)] = 1;
     return set_translate(isl_set_copy(set), distance, sign);
 }
 
@@ -43,7 +38,7 @@ static __isl_give isl_set *beside(__isl_keep isl_set *set, const struct stage *s
 void idiom_order_points(struct translator *t, struct recurrence *recurrence)
 {
     const struct stage *stage = t->stage;
-    int first = first_reduced(stage);
+    int first = stage_kept(stage);
     struct result *result = &recurrence->results.at[0];
     struct stage *copy = arena_make(t->graph->arena, struct stage);
     isl_set *points = convert_bounds(t->earlier->facts, stage, first + 1);
@@ -81,10 +76,10 @@ static struct node *previous(struct translator *t, struct variable *variable, st
     const struct stage *stage = t->stage;
     struct node *value = start;
 
-    for (int k = first_reduced(stage); k < stage->index_count; k++) {
+    for (int k = stage_kept(stage); k < stage->index_count; k++) {
         struct reference reference = {variable, .span = stage->span};
         struct range own = set_index_bounds(t->recurrence->domain, k);
-        struct node *follows = k == first_reduced(stage)
+        struct node *follows = k == stage_kept(stage)
                                    ? holds(t, beside(t->recurrence->domain, stage, 1))
                                    : node_at_least(t->graph, t->here.dims[k], own.lo + 1);
 

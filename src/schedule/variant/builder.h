@@ -54,12 +54,11 @@ const struct recurrence *variant_cut(const struct recurrence *from, const struct
 /* cut.c: count each reduced index from a bound that slides with the other indices. */
 const struct recurrence *variant_sheared(const struct recurrence *from, const struct goal *goal);
 
+/* cut.c: likewise from the greater of such a bound and a constant: only upper faces are left. */
+const struct recurrence *variant_bent(const struct recurrence *from, const struct goal *goal);
+
 /* fold.c: add the data under two mirrored constant coefficients before the product. */
 const struct recurrence *variant_folded(const struct recurrence *from, const struct goal *goal);
-
-/* cut.c: likewise from the greater of such a bound and a constant, which leaves only upper faces.
- */
-const struct recurrence *variant_bent(const struct recurrence *from, const struct goal *goal);
 
 /* ripple.c: variables that are only handed along may cross PEs without a register. */
 const struct recurrence *variant_rippled(const struct recurrence *from, const struct goal *goal);
@@ -75,7 +74,7 @@ const struct recurrence *variant_scan(const struct recurrence *from, const struc
 struct pinned_variant {
     const struct recurrence *recurrence;
     struct goal goal;
-    int64_t before; /* the cycles on which its rows must gain */
+    int64_t most; /* the cycles that its rows may take */
 };
 
 typedef VEC(struct pinned_variant) pinned_variants;

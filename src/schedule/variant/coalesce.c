@@ -143,7 +143,7 @@ static void offer(struct finder *finder, struct way way, int percent)
     for (int k = 0; k < finder->box->count; k++)
         way.steps = wide_mul(way.steps, placed >> k & 1 ? 1 : finder->box->extent[k]);
     way.steps = MAX(wide_mul(way.steps, wide_mul(tiles[0], tiles[1])), goal->fast_enough);
-    way.ties = !variant_gains(way.steps, finder->cycles);
+    way.ties = way.steps > variant_worth(finder->cycles);
     way.score = wide_mul(way.steps, 100 + percent + (way.ties ? TIE_PERCENT : 0));
     if (!way.ties || (way.steps <= finder->cycles && fits_window(finder, way)))
         vec_push(finder->from->graph->arena, finder->ways, way);
@@ -246,8 +246,7 @@ static struct pinned_variant build(const struct finder *finder, struct way way)
     if (way.filled >= 0)
         fill_tiles(finder, variant, way);
     return (struct pinned_variant){variant_finish(variant), goal,
-                                   way.ties ? 2 * MIN(finder->cycles, INT64_MAX / 2)
-                                            : finder->cycles};
+                                   way.ties ? finder->cycles : variant_worth(finder->cycles)};
 }
 
 pinned_variants variants_coalesced(const struct recurrence *from, const struct goal *goal,

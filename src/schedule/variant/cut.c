@@ -151,7 +151,9 @@ static isl_stat add_bound(__isl_take isl_constraint *face, void *user)
     return isl_stat_ok;
 }
 
-/* Return the lower bounds on "index" that slide with the indices of the results, if it is reduced.
+/*
+ * Return the lower bounds on "index" that slide with the indices of the results, if it is
+ * reduced.
  */
 static nodes sliding_bounds(const struct recurrence *from, int index)
 {

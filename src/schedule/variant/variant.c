@@ -11,9 +11,9 @@ struct trials {
     void *context;
 };
 
-bool variant_gains(wide cycles, wide before)
+int64_t variant_worth(int64_t before)
 {
-    return 2 * cycles <= before || before - cycles >= MAX(LEAST_GAIN, before / LEAST_GAIN);
+    return MAX(before / 2, before - MAX(LEAST_GAIN, before / LEAST_GAIN));
 }
 
 /* Whether "stage" would gain if every PE were always busy. */
@@ -22,14 +22,15 @@ static bool may_gain(const struct trials *trials, const struct recurrence *stage
     const struct goal *goal = trials->goal;
     wide busy = wide_ceil_div(stage->points, (wide)goal->pes[0] * goal->pes[1]);
 
-    return variant_gains(MAX(busy, goal->fast_enough), trials->cycles);
+    return MAX(busy, goal->fast_enough) <= variant_worth(trials->cycles);
 }
 
 static void try_variant(struct trials *trials, const struct recurrence *variant,
                         const struct goal *goal)
 {
     if (variant && may_gain(trials, variant))
-        trials->cycles = trials->search(trials->context, variant, goal, trials->cycles);
+        trials->cycles =
+            trials->search(trials->context, variant, goal, variant_worth(trials->cycles));
 }
 
 static void try_scans(struct trials *trials, const struct recurrence *stage)
@@ -53,8 +54,7 @@ static const struct recurrence *or_else(const struct recurrence *variant,
     return variant ? variant : stage;
 }
 
-/* Try the variants that have fewer points or shorter dependences, and return the first kind's best.
- */
+/* Try the variants with fewer points or shorter dependences; return the first kind's best. */
 static const struct recurrence *try_faster(struct trials *trials, const struct recurrence *stage)
 {
     const struct goal *goal = trials->goal;
@@ -77,13 +77,14 @@ void variants_try(const struct recurrence *stage, const struct goal *goal, int64
     struct trials trials = {goal, cycles, search, context};
     const struct recurrence *folded = goal->derived ? variant_folded(stage, goal) : NULL;
 
+    /* Folding saves products, so it need not save cycles. */
     if (folded)
-        trials.cycles = search(context, folded, goal, cycles);
+        trials.cycles = search(context, folded, goal, INT64_MAX);
     if (goal->derived && may_gain(&trials, stage))
         try_variant(&trials, variant_rippled(stage, goal), goal);
     if (!goal->derived || stage_is_endless(stage->stage))
         return;
-    if (variant_gains(goal->fast_enough, cycles))
+    if (goal->fast_enough <= variant_worth(cycles))
         stage = try_faster(&trials, stage);
     if (!may_gain(&trials, stage) && __builtin_popcount(stage->reduced) < 2)
         return;
@@ -91,5 +92,5 @@ void variants_try(const struct recurrence *stage, const struct goal *goal, int64
     pinned_variants coalesced = variants_coalesced(stage, goal, trials.cycles);
 
     vec_each (one, coalesced)
-        search(context, one->recurrence, &one->goal, one->before);
+        search(context, one->recurrence, &one->goal, one->most);
 }

@@ -7,15 +7,18 @@
 
 #include "schedule/search.h"
 
-/* Keep the mappings of "variant" that gain on "before"; return the fewest cycles of any so far. */
+/*
+ * Keep the mappings of "variant" that take at most so many cycles; return the fewest of any so
+ * far.
+ */
 typedef int64_t variant_search(void *context, const struct recurrence *variant,
-                               const struct goal *goal, int64_t before);
+                               const struct goal *goal, int64_t most);
 
 /* Search each variant of "stage" that might beat "cycles". They are kept in goal->derived. */
 void variants_try(const struct recurrence *stage, const struct goal *goal, int64_t cycles,
                   variant_search *search, void *context);
 
-/* Whether "cycles" in place of "before" is worth more logic. */
-bool variant_gains(wide cycles, wide before);
+/* Return the most cycles that, in place of "before", are worth more logic. */
+int64_t variant_worth(int64_t before);
 
 #endif
