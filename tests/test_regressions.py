@@ -7,6 +7,18 @@ from hardware import check_lint, check_prediction
 from support import systole_json, write_kernel
 
 CASES = {
+    "outline_of_a_sheared_triangle": (
+        "--array planar",
+        """
+        input X[3] : i8; output Y[3, 6] : i8 default 5
+        system i in 0..2, j in 0..min(2, i), k in 0..3, l in j - 1..j + 1 {
+          var a : i8
+          a[i,j,k,l] = X[l - j + 1]
+          Y[l - j + 1, 2*i] = a[i,2,3,l]
+          Y[l - j + 1, 2*i + 1] = a[i,2,3,l]
+        }
+        """,
+    ),
     "boundary_read_through_a_modulus_that_no_lane_changes": (
         "--array 5",
         """

@@ -138,8 +138,9 @@ struct outline polytope_outline(const struct polytope *polytope, const struct ve
         isl_map *place =
             isl_map_flat_range_product(position_along(polytope, &space[0], ranges[0].lo),
                                        position_along(polytope, &space[1], ranges[1].lo));
-        isl_basic_set *hull =
-            isl_set_polyhedral_hull(isl_set_apply(isl_set_copy(polytope->points), place));
+        isl_set *places = isl_set_apply(isl_set_copy(polytope->points), place);
+        /* With its quotients, the set has so many dimensions that the hull may take hours. */
+        isl_basic_set *hull = isl_set_polyhedral_hull(isl_set_remove_divs(places));
 
         hull = isl_basic_set_remove_redundancies(hull);
         isl_basic_set_foreach_constraint(hull, add_constraint, &outline);
