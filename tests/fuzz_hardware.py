@@ -22,12 +22,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from fuzz_features import FEATURES
-from hardware import check_lint, check_prediction, make
+from hardware import check_lint, is_near, make
 from random_kernel import Kernel
 from support import systole
 
 # A late output that is barely faster than the slowest one takes very long to get out of its way.
 TIMED_PROBLEMS = [6, 60, 1000]
+# Where results come in bursts, that many more problems may take so many cycles more or fewer.
+MOST_DRIFT = 50
 # The other cases take the rows that systole chooses, as most users do. Listing all the rows is slow
 # with several stages, so this is divided by their number.
 PINNED_SHARE = 0.6
@@ -146,20 +148,23 @@ class Case:
 
     def time(self, problems):
         verdict = make(self.design, self.simulator, f"+problems={problems}")
-        return [*map(int, re.search(r"PASS .* latency=(\d+) interval=(\d+)", verdict).groups())]
+        return {key: int(value) for key, value in re.findall(r"(\w+)=(\d+)", verdict)}
 
     def check_cycles(self):
         """Run the built testbench without stalls, and for longer if it may not have warmed up."""
-        predicted = json.loads((self.design / "design.json").read_text())
+        design = json.loads((self.design / "design.json").read_text())
         for problems in TIMED_PROBLEMS:
-            latency, interval = self.time(problems)
-            # An output that stalls in every other problem ends late and early in turn.
-            if interval != predicted["interval"]:
-                interval = (interval + self.time(problems + 1)[1]) / 2
-            if interval == predicted["interval"]:
+            timed = self.time(problems)
+            if timed["interval"] == design["interval"]:
                 break
-        predicted = {key: predicted[key] for key in ("latency", "interval")}
-        check_prediction({"latency": latency, "interval": interval, "predicted": predicted})
+        else:
+            more = self.time(2 * problems)["cycles"] - timed["cycles"]
+            assert (
+                abs(more - problems * design["interval"]) <= MOST_DRIFT
+            ), f"the interval is {more / problems}, not {design['interval']}"
+        assert is_near(
+            design["latency"], timed["latency"]
+        ), f"the latency is {timed['latency']}, not {design['latency']}"
 
     def check(self, lint=True):
         """Raise AssertionError if the case fails, or Refused."""

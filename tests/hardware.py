@@ -70,11 +70,17 @@ def check_against(model, path, *options, simulator="icarus", stall=0, count=4):
     return report
 
 
+def is_near(predicted, cycles):
+    """Whether a latency, or a run from memory, is as near to its prediction as the manual says."""
+    return abs(cycles - predicted) <= max(8, 0.05 * cycles)
+
+
 def check_prediction(report):
     predicted = report["predicted"]
     assert report["interval"] == predicted["interval"], f"the interval is mispredicted: {report}"
-    error = abs(report["latency"] - predicted["latency"])
-    assert error <= max(8, 0.05 * report["latency"]), f"the latency is mispredicted: {report}"
+    assert is_near(
+        predicted["latency"], report["latency"]
+    ), f"the latency is mispredicted: {report}"
 
 
 def check_lint(folder):

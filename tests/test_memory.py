@@ -89,6 +89,37 @@ def test_short_queues_are_predicted():
     assert run["cycles"] == pytest.approx(run["predicted"]["cycles"], rel=0.02)
 
 
+@pytest.mark.parametrize(
+    ("options", "text"),
+    [
+        pytest.param(
+            "--bus-bits 32 --memory-latency 20 --max-ram 2337 --array 3x3",
+            """input X[16] : i19; output Y[16] : i12
+            const T[4] : u32 = {4125299625, 3755259581, 3008923249, 2598933632}
+            Y[i] = X[i] - T[X[i] % 4]""",
+            id="a_read_waits_for_room",
+        ),
+        pytest.param(
+            "--memory-latency 20 --tile i=3,j=1 --array 5x2",
+            """input U[5, 1] : i16; input V[5, 1] : i32; input X[5] : i29; output Y[5] : i11
+            Y[i] = (min((U[i,j] & 7) + V[i,j] % 2 for j in 0..0) >> 9) - X[i]""",
+            id="results_wait_for_inputs_that_they_ignore",
+        ),
+        pytest.param(
+            "--bus-bits 32 --memory-latency 5 --max-ram 2727 --array 4x4",
+            """input X[14] : i10; input H[2] : i4 default 0; local T[56] : i40; output Y[56] : i10
+            T[n] = sum(H[n - 4*m + 3] * X[m] for m in 0..13)
+            Y[n] = 1 + T[n]""",
+            id="elements_are_wider_than_the_bus",
+        ),
+    ],
+)
+def test_tiles_of_a_few_steps_are_predicted(options, text, tmp_path):
+    path = write_kernel(tmp_path, f"kernel dut\n{text}")
+    run = simulate(path, *MEMORY, *options.split(), "--repeat", 1)["runs"][0]
+    assert run["cycles"] == pytest.approx(run["predicted"]["cycles"], rel=0.02)
+
+
 def test_an_ecp5_gets_rams_that_need_no_multiplexer_and_addresses_no_dsps(tmp_path):
     design = emit(GEMM[0], tmp_path, *GEMM[1:], "--array", "12x12", "--target", "ecp5")
     text = {path.stem: path.read_text() for path in tmp_path.glob("rtl/*.v")}

@@ -35,7 +35,7 @@ struct mover {
     int64_t entered_at, taken_at; /* when that took an entry, and the engine a piece */
     int64_t found_at, freed_at;   /* when the leg before had that entry, and room for the next */
     struct queue queue;
-    int64_t split_at, stepped_at;
+    int64_t split_at, stepped_at, popped_at;
     int64_t word, left;              /* of the piece that is being split */
     int64_t steps, made;             /* left of the one being aligned, and its words in memory */
     int64_t stepped;                 /* in all */
@@ -53,7 +53,7 @@ struct player {
     struct mover movers[2];
     int64_t bus_free_at, beats;
     enum direction turn;
-    int started; /* visits */
+    int started, read; /* visits */
 };
 
 /* Whether "cycle" has come. If not, it is one to wake up at. */
@@ -139,6 +139,14 @@ static int visit_before(const struct player *player, int visit)
     return visit >= 2 && all[visit - 2].pass == all[visit].pass ? visit - 2 : -1;
 }
 
+/* A core's results also wait for the inputs that they do not depend on. */
+static bool has_all_inputs(struct player *player, int visit, const struct array *stream)
+{
+    return visit < player->read &&
+           has_come(player, player->run->visits.at[visit].read_at + ALIGN_CYCLES + CREDIT_CYCLES +
+                                stream_lag(pass_of(player, visit), stream));
+}
+
 /* Whether the core has room for the elements of a read, or has those of a write. */
 static bool core_is_ready(struct player *player, enum direction way, const struct piece *piece)
 {
@@ -149,7 +157,7 @@ static bool core_is_ready(struct player *player, enum direction way, const struc
 
     if (awaited < 0 || !commit)
         return true;
-    return awaited < player->started &&
+    return awaited < player->started && (way == READS || has_all_inputs(player, awaited, stream)) &&
            has_come(player, player->run->visits.at[awaited].finishes +
                                 pass_pipeline(pass)->slots[commit->id].at + credit_lag(pass) +
                                 (way == READS ? -1 - ALIGN_CYCLES : stream_lag(pass, stream)));
@@ -162,11 +170,15 @@ static void note_moved(struct player *player, enum direction way, int64_t cycles
     struct visit *all = player->run->visits.at;
 
     while (mover->moved < (way == READS ? player->run->visits.len : player->started) &&
-           all[mover->moved].ends[way] <= mover->stepped + (way == READS ? 0 : SINK_BEATS)) {
+           all[mover->moved].ends[way] <=
+               mover->stepped + (way == READS ? 0 : SINK_BEATS * all[mover->moved].beat)) {
         all[mover->moved].moved[way] =
             player->now + cycles + credit_lag(pass_of(player, mover->moved));
         mover->moved++;
     }
+    while (player->read < player->run->visits.len &&
+           all[player->read].reads <= player->movers[READS].stepped)
+        all[player->read++].read_at = player->now;
 }
 
 static void start_core(struct player *player)
@@ -251,6 +263,14 @@ static void offer(struct player *player, enum direction way)
     take_piece(player, mover, player->now);
 }
 
+/* The room that a word leaves is counted a cycle late. */
+static bool has_room(struct player *player, const struct mover *mover, int64_t beats)
+{
+    int64_t spare = (1 << mover->engine->words) - mover->claimed - beats;
+
+    return spare > 0 || (spare == 0 && has_come(player, mover->popped_at + 2));
+}
+
 static void split(struct player *player, enum direction way)
 {
     struct mover *mover = &player->movers[way];
@@ -276,7 +296,7 @@ static void split(struct player *player, enum direction way)
     int64_t beats = MIN(MIN(mover->left, 1 << mover->engine->burst), page - mover->word % page);
 
     if (mover->issued - mover->answered == OUTSTANDING_BURSTS ||
-        (way == READS ? mover->claimed + beats > 1 << mover->engine->words
+        (way == READS ? !has_room(player, mover, beats)
                       : mover->served < mover->issued || !has_words(player, mover, beats)))
         return;
     mover->bursts[mover->issued++ % OUTSTANDING_BURSTS] =
@@ -319,6 +339,7 @@ static void align(struct player *player, enum direction way)
     if (has_word && way == READS) {
         mover->queued--;
         mover->claimed--;
+        mover->popped_at = player->now;
     } else if (has_word) {
         push_word(player, mover, ALIGN_CYCLES + 1);
     }

@@ -22,6 +22,7 @@ struct lister {
     int gaps[2];
     int64_t searches[2], found[2]; /* cycles of the entries' leg: since an entry, and up to it */
     int64_t steps[2], awaited[2];  /* the latter up to the last piece that a core waits for */
+    int64_t beat;
     double weight, words[2], skipped;
 };
 
@@ -71,6 +72,7 @@ static void add_piece(struct lister *lister, enum direction way)
         if (way == WRITES ||
             pass_commit(lister->itinerary->passes.at[entry->pass], entry->route->stream))
             lister->awaited[way] = lister->steps[way];
+        lister->beat = bus_words(bus, 0, transfer_bytes(entry->route->transfer));
     }
     if (piece.real)
         lister->words[way] += lister->weight * (double)bus_words(bus, piece.address, piece.bytes);
@@ -122,6 +124,8 @@ static void add_visit(struct lister *lister)
         list_pieces(lister, way, TIER_ENTRY, 0);
         visit.ends[way] = lister->awaited[way];
     }
+    visit.beat = lister->beat;
+    visit.reads = lister->steps[READS];
     if (visit.ends[WRITES] == written) {
         lister->skipped += (lister->weight - 1) * (pass->routes.len + 1);
         return;

@@ -3,7 +3,7 @@
 import json
 import re
 
-from hardware import make
+from hardware import is_near, make
 
 SHARE = 0.12
 EXCLUDES = "check_tlast endless hold lanes pack thrifty unpartitioned video whole".split()
@@ -52,4 +52,4 @@ def check(case, _rng):
     )
     cycles, read, written = map(int, found.groups())
     assert (read, written) == (predicted["read_bytes"], predicted["write_bytes"])
-    assert abs(predicted["cycles"] - cycles) <= cycles / 20, (predicted["cycles"], cycles)
+    assert is_near(predicted["cycles"], cycles), f"{cycles} cycles, not {predicted['cycles']}"
