@@ -85,6 +85,8 @@ need_prove() {
 need_examples() {
     need python3-venv has_venv
     need lld command -v ld.lld
+    need alsa-utils test -e /usr/share/sounds/alsa/Front_Center.wav
+    need python3-skimage test -e /usr/lib/python3/dist-packages/skimage/data/camera.png
 }
 
 need_bench() {

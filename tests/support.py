@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -64,6 +65,11 @@ def write_kernel(folder, text, name="kernel.ure"):
     path = Path(folder) / name
     path.write_text(text, encoding="utf-8")
     return path
+
+
+def blocks(page, language):
+    """Return the text of each block of code in a page of Markdown."""
+    return re.findall(rf"^```{language}\n(.*?)^```$", page.read_text(), re.S | re.M)
 
 
 def defines(**params):

@@ -6,13 +6,9 @@ import shutil
 import sys
 
 import pytest
-from support import ROOT, SYSTOLE, kernel, run, systole, write_kernel
+from support import ROOT, SYSTOLE, blocks, kernel, run, systole, write_kernel
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), *sorted(ROOT.glob("examples/*/*.md"))]
-
-
-def blocks(page, language):
-    return re.findall(rf"^```{language}\n(.*?)^```$", page.read_text(), re.S | re.M)
 
 
 def exchanges(page):

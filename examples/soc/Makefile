@@ -9,7 +9,7 @@ FIRMWARE := firmware.c $(OUT)/gemm/driver/gemm.c
 all: $(OUT)/obj/Vsoc
 	@cd $(OUT) && obj/Vsoc
 
-$(OUT)/gemm/design.json: Makefile $(NEEDS_SYSTOLE)
+$(OUT)/gemm/design.json: FORCE $(NEEDS_SYSTOLE)
 	$(SYSTOLE) emit ../../recurrences/gemm.ure -D M=4096 -D N=4096 -D K=4096 --runtime M,N,K \
 	    --interface memory --array $(ARRAY) --max-ram 256k --bus-bits 32 -o $(@D)
 
@@ -30,3 +30,6 @@ $(OUT)/obj/Vsoc: $(OUT)/soc.v main.cpp
 	    -Wno-COMBDLY -Wno-INITIALDLY -Wno-UNOPTFLAT -Wno-TIMESCALEMOD -f soc.f main.cpp
 	cp main.cpp $(@D)
 	$(MAKE) -s -C $(@D) -f Vsoc.mk CURDIR=. OPT_FAST=-O1 OPT_GLOBAL=-O0 >/dev/null
+
+# ARRAY may differ from the last run's.
+FORCE:
