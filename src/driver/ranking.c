@@ -67,7 +67,7 @@ struct figures *figures_new(struct arena *arena, struct rating rating)
     figures->cost.memories = (memories){0};
     vec_each (array, kernel->arrays)
         if (array_is_stream(*array))
-            figures->lanes[(*array)->id] = plan_stream(rating.plan, *array)->beats.lanes;
+            figures->lanes[(*array)->id] = plan_stream(rating.plan, *array)->process.beats.lanes;
     return figures;
 }
 

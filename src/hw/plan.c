@@ -121,13 +121,13 @@ int plan_finish_bits(const struct plan *plan, const struct ring *ring)
     return reader->first > reader->window.total ? plan_credit_bits(plan, ring) : 0;
 }
 
-const struct process *plan_stream(const struct plan *plan, const struct array *array)
+const struct pipeline *plan_stream(const struct plan *plan, const struct array *array)
 {
     const struct pipeline *stream = plan->pipelines;
 
     while (stream->process.array != array)
         stream++;
-    return &stream->process;
+    return stream;
 }
 
 int64_t plan_depth(const struct plan *plan, const struct array *array)
@@ -222,7 +222,7 @@ static int64_t gate_needed(const struct plan *plan)
 {
     const struct line_buffer *buffer = plan->buffers.lines.at[plan->buffers.lines.len - 1];
     const struct pipeline *filler = &plan->pipelines[buffer->processes[WRITER]];
-    const struct process *source = plan_stream(plan, buffer->array);
+    const struct process *source = &plan_stream(plan, buffer->array)->process;
     int64_t steps = 0;
 
     for (int level = 1; level < source->level_count; level++)

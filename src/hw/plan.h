@@ -61,8 +61,8 @@ int plan_finish_bits(const struct plan *plan, const struct ring *ring);
 /* Return the bits of the running row counts of "ring". */
 int plan_credit_bits(const struct plan *plan, const struct ring *ring);
 
-/* Return the process that carries an input or an output. */
-const struct process *plan_stream(const struct plan *plan, const struct array *array);
+/* Return the pipeline that carries an input or an output. */
+const struct pipeline *plan_stream(const struct plan *plan, const struct array *array);
 
 /* Return the elements of "array" that are buffered. */
 int64_t plan_depth(const struct plan *plan, const struct array *array);

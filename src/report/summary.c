@@ -120,8 +120,9 @@ struct design *summary_new(struct arena *arena, const struct plan *plan,
             vec_push(arena, design->streams,
                      (struct design_stream){
                          as_declared(arena, design->kernel, *array), stream_element_bits(*array),
-                         plan_stream(plan, *array)->beats.lanes, plan_stream(plan, *array)->held,
-                         plan_depth(plan, *array), plan_stream(plan, *array)->beats.framing});
+                         plan_stream(plan, *array)->process.beats.lanes,
+                         plan_stream(plan, *array)->process.held, plan_depth(plan, *array),
+                         plan_stream(plan, *array)->process.beats.framing});
     for (int k = 0; k < plan->process_count; k++) {
         const struct process *process = &plan->pipelines[k].process;
 

@@ -11,7 +11,6 @@ enum {
     CREDIT_CYCLES = 3, /* from a commit to the first step that it allows */
     FENCE_CYCLES = 2,  /* from the last reply to what waits for it */
     QUEUE_SLACK = 2,   /* places of a queue of pieces that are kept for those on their way */
-    SINK_BEATS = 3,    /* that have left a store, and wait in its sink */
 };
 
 /* A burst that the memory has taken. */
@@ -118,11 +117,7 @@ static const struct array *stream_of(const struct player *player, enum direction
 /* Return the cycles that a beat takes through the source or the sink of an array. */
 static int64_t stream_lag(const struct pass *pass, const struct array *array)
 {
-    const struct pipeline *pipeline = pass->plan->pipelines;
-
-    while (pipeline->process.array != array)
-        pipeline++;
-    return pipeline->last_effect;
+    return plan_stream(pass->plan, array)->last_effect;
 }
 
 /* Where a tile is one step, its processes start without a register in between. */
@@ -171,7 +166,7 @@ static void note_moved(struct player *player, enum direction way, int64_t cycles
 
     while (mover->moved < (way == READS ? player->run->visits.len : player->started) &&
            all[mover->moved].ends[way] <=
-               mover->stepped + (way == READS ? 0 : SINK_BEATS * all[mover->moved].beat)) {
+               mover->stepped + (way == READS ? 0 : all[mover->moved].waiting)) {
         all[mover->moved].moved[way] =
             player->now + cycles + credit_lag(pass_of(player, mover->moved));
         mover->moved++;

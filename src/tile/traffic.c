@@ -9,6 +9,9 @@
 /* About the most words and rows to go through, and the tiles that even so are listed. */
 enum { EFFORT = 3000000, ROW_EFFORT = 8, LEAST_VISITS = 27, LEAST_PICKS = 3, OPENING_PICKS = 3 };
 
+/* The beats that have left a store and wait in its sink, or in one that has a queue. */
+enum { SINK_BEATS = 3, QUEUED_BEATS = 17 };
+
 struct lister {
     struct arena *arena;
     const struct itinerary *itinerary;
@@ -22,7 +25,7 @@ struct lister {
     int gaps[2];
     int64_t searches[2], found[2]; /* cycles of the entries' leg: since an entry, and up to it */
     int64_t steps[2], awaited[2];  /* the latter up to the last piece that a core waits for */
-    int64_t beat;
+    int64_t waiting;
     double weight, words[2], skipped;
 };
 
@@ -45,6 +48,15 @@ static bool is_dropped(struct lister *lister, const struct walk *walk, enum tier
         if (node_depth(*drop) <= (int)tier && value_of(lister, *drop))
             return true;
     return false;
+}
+
+static int64_t sink_steps(const struct itinerary *itinerary, const struct entry *entry)
+{
+    const struct pipeline *sink =
+        plan_stream(itinerary->passes.at[entry->pass]->plan, entry->route->stream);
+
+    return (sink->local_enables ? QUEUED_BEATS : SINK_BEATS) *
+           bus_words(itinerary->bus, 0, transfer_bytes(entry->route->transfer));
 }
 
 static void add_piece(struct lister *lister, enum direction way)
@@ -72,7 +84,8 @@ static void add_piece(struct lister *lister, enum direction way)
         if (way == WRITES ||
             pass_commit(lister->itinerary->passes.at[entry->pass], entry->route->stream))
             lister->awaited[way] = lister->steps[way];
-        lister->beat = bus_words(bus, 0, transfer_bytes(entry->route->transfer));
+        if (way == WRITES && entry->route->stream)
+            lister->waiting = sink_steps(lister->itinerary, entry);
     }
     if (piece.real)
         lister->words[way] += lister->weight * (double)bus_words(bus, piece.address, piece.bytes);
@@ -124,7 +137,7 @@ static void add_visit(struct lister *lister)
         list_pieces(lister, way, TIER_ENTRY, 0);
         visit.ends[way] = lister->awaited[way];
     }
-    visit.beat = lister->beat;
+    visit.waiting = lister->waiting;
     visit.reads = lister->steps[READS];
     if (visit.ends[WRITES] == written) {
         lister->skipped += (lister->weight - 1) * (pass->routes.len + 1);
