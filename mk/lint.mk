@@ -20,6 +20,7 @@ lint-format:
 
 lint-layers:
 	@sh scripts/layers.sh
+	@! grep -rn --exclude=sets.c 'isl_.*_coalesce(' src || { echo 'use set_merged: see sets.h'; false; }
 
 lint-tidy:
 	@printf '%s\n' $(SOURCES) | xargs -P $(CORES) -I{} \

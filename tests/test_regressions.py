@@ -7,6 +7,41 @@ from hardware import check_lint, check_prediction
 from support import systole_json, write_kernel
 
 CASES = {
+    "union_with_a_modulus_that_isl_merges_wrongly": (
+        "--array 2 --runtime N --size N=4",
+        """
+        param N = 4
+        input X[N, 3] : i8; output Y[N, 3] : i8
+        system i in -5..N-6, j in 0..2 {
+          var a : i8
+          a[i,j] = 100 when i > N-6 or j < 0
+          a[i,j] = a[i+1,j-1] when i <= -4 or i % 2 == 1
+          a[i,j] = X[i+5,j]
+          Y[i+5,j] = a[i,j]
+        }
+        """,
+    ),
+    "reset_in_a_pe_that_has_no_template": (
+        "--array linear",
+        """
+        input S : u7; input X[4] : u11; output Y[4, 6] : ufixed(-1, 5) even saturate
+        system i in 0..3, j in 0..5 {
+          var a : u13 saturate
+          a[i,j] = isqrt(S) when i < 0 or j < 0
+          a[i,j] = a[i,j-1] + X[i]
+          Y[i,j] = a[i,j]
+        }
+        """,
+    ),
+    "reader_whose_pipeline_is_deeper_than_its_ring": (
+        "--array 1x2 --target ecp5",
+        """
+        input X[3, 6, 5] : u64 default 0; output Y[3, 5] : u16
+        const C[5] : u16 = {46036, 46759, 49099, 42626, 29851}
+        const D[3] : i33 = {-4104984847, 2357442962, 996953108}
+        Y[i,j] = sum(X[i + 2, k + 1, k] // (C[j] * D[i]) for k in 1..4)
+        """,
+    ),
     "outline_of_a_sheared_triangle": (
         "--array planar",
         """

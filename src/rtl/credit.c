@@ -45,7 +45,8 @@ static struct signal *rows_ready(struct emitter *emitter, struct scope *scope,
 {
     struct arena *arena = emitter->arena;
     struct ring_wires *wires = ring_wires_of(emitter, ring);
-    const struct port *port = &emitter->plan->timing.flows[ring->id].ports[own_end(emitter, ring)];
+    const struct flow *flow = &emitter->plan->timing.flows[ring->id];
+    const struct port *port = &flow->ports[own_end(emitter, ring)];
     const char *name = ring_word(emitter, ring, "ready");
     int bits = wires->have->width;
 
@@ -57,9 +58,10 @@ static struct signal *rows_ready(struct emitter *emitter, struct scope *scope,
     }
     if (ring->late && own_end(emitter, ring) == WRITER)
         return NULL;
+    /* A reader that wants more rows than fit waits for a whole problem. Its count must not wrap. */
     if (port->window.track_count)
-        return add_start(emitter, scope, name, net_of(arena, wires->spare), port->first,
-                         net_zeros(arena, bits), starts);
+        return add_start(emitter, scope, name, net_of(arena, wires->spare),
+                         MIN(port->first, flow->depth + 1), net_zeros(arena, bits), starts);
     if (ring_is_dense(ring))
         wires->stride = scope_signal(emitter->module->body, ring_word(emitter, ring, "stride"),
                                      SIGNAL_WIRE, bits);

@@ -164,8 +164,17 @@ void scope_assign(struct scope *scope, const struct net *target, const struct ne
     scope_add(scope, (struct item){ITEM_ASSIGN, .target = target, .value = value});
 }
 
+struct signal *module_reset(struct module *module)
+{
+    if (!module->reset)
+        module->reset = module_port(module, "rst_i", SIGNAL_INPUT, 1);
+    return module->reset;
+}
+
 void scope_update(struct scope *scope, struct update update)
 {
+    if (update.reset)
+        module_reset(scope->module);
     vec_push(scope->module->netlist->arena, scope->updates, update);
 }
 

@@ -157,6 +157,9 @@ struct signal *scope_wire(struct scope *scope, const char *hint, const struct ne
 void scope_assign(struct scope *scope, const struct net *target, const struct net *value);
 void scope_update(struct scope *scope, struct update update);
 
+/* Return the reset of a module. A PE gets that port when it first needs it. */
+struct signal *module_reset(struct module *module);
+
 /* Return a scope that is not part of any other yet. */
 struct scope *scope_new(struct module *module, const char *label);
 void scope_add(struct scope *scope, struct item item);

@@ -229,11 +229,10 @@ void connect_clock(struct scope *scope, struct instance_item *instance, const st
 {
     struct module *module = scope->module;
     struct arena *arena = module->netlist->arena;
+    struct signal *reset = module_reset(module);
 
-    if (!module->reset)
-        module->reset = module_port(module, "rst_i", SIGNAL_INPUT, 1);
     instance_connect(scope, instance, "clk_i", net_of(arena, module->clock));
-    instance_connect(scope, instance, "rst_i", net_of(arena, module->reset));
+    instance_connect(scope, instance, "rst_i", net_of(arena, reset));
     if (enable)
         instance_connect(scope, instance, "en_i", enable);
 }

@@ -40,7 +40,7 @@ static __isl_give isl_set *as_declared(const struct kernel *kernel, __isl_keep i
     set = isl_set_copy(set);
     for (int k = 0; k < kernel->sizes.len; k++)
         set = isl_set_fix_si(set, isl_dim_param, (unsigned)k, (int)kernel->sizes.at[k].usual);
-    return isl_set_compute_divs(isl_set_coalesce(isl_set_project_out_all_params(set)));
+    return isl_set_compute_divs(set_merged(isl_set_project_out_all_params(set)));
 }
 
 int64_t declared_points(const struct facts *facts, const struct recurrence *recurrence)

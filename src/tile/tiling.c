@@ -114,7 +114,7 @@ struct node *tiling_function(const struct tiling *tiling, __isl_take isl_pw_aff 
     struct coordinates at = coordinates_of(tiling);
     isl_set *defined = isl_pw_aff_domain(isl_pw_aff_copy(function));
 
-    return set_function(&at, isl_pw_aff_gist(isl_pw_aff_coalesce(function), defined));
+    return set_function(&at, isl_pw_aff_gist(function_merged(function), defined));
 }
 
 struct node *tiling_extent(const struct tiling *tiling, const struct stored *stored, int dim)

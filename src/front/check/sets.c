@@ -30,9 +30,35 @@ wide val_to_wide(isl_val *value)
     return negative ? -magnitude : magnitude;
 }
 
+isl_set *set_merged(isl_set *set)
+{
+    if (isl_set_involves_locals(set) != isl_bool_true)
+        return isl_set_coalesce(set);
+
+    isl_set *merged = isl_set_coalesce(isl_set_copy(set));
+    bool same = isl_set_is_subset(merged, set) == isl_bool_true;
+
+    isl_set_free(same ? set : merged);
+    return same ? merged : set;
+}
+
+isl_map *map_merged(isl_map *map)
+{
+    return isl_set_unwrap(set_merged(isl_map_wrap(map)));
+}
+
+isl_pw_aff *function_merged(isl_pw_aff *function)
+{
+    isl_pw_aff *merged = isl_pw_aff_coalesce(isl_pw_aff_copy(function));
+    bool same = isl_pw_aff_is_equal(merged, function) == isl_bool_true;
+
+    isl_pw_aff_free(same ? function : merged);
+    return same ? merged : function;
+}
+
 isl_set *set_tidy(isl_set *set)
 {
-    return isl_set_n_basic_set(set) > MAX_PIECES_TO_MERGE ? set : isl_set_coalesce(set);
+    return isl_set_n_basic_set(set) > MAX_PIECES_TO_MERGE ? set : set_merged(set);
 }
 
 isl_set *set_translate(isl_set *set, const int64_t *distance, int sign)

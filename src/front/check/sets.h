@@ -4,6 +4,8 @@
 
 #include "base/wide.h"
 
+#include <isl/aff.h>
+#include <isl/map.h>
 #include <isl/set.h>
 #include <isl/val.h>
 
@@ -20,7 +22,16 @@ __isl_give isl_val *val_from_wide(isl_ctx *isl, wide value);
 /* Return the integer "value", saturated; 0 for NULL. */
 wide val_to_wide(__isl_take isl_val *value);
 
-/* Return "set" in as few pieces as can be found cheaply. */
+/*
+ * Return the same in fewer pieces. Use these in place of isl's coalescing, which in 0.25 may add
+ * points to a set with quotients: it takes "i <= -4 or i is odd" to hold for -5 <= i <= N-6, N
+ * <= 4.
+ */
+__isl_give isl_set *set_merged(__isl_take isl_set *set);
+__isl_give isl_map *map_merged(__isl_take isl_map *map);
+__isl_give isl_pw_aff *function_merged(__isl_take isl_pw_aff *function);
+
+/* Return set_merged("set"), if it has few enough pieces for that to be cheap. */
 __isl_give isl_set *set_tidy(__isl_take isl_set *set);
 
 /* Return "set" moved by "sign" times "distance". */

@@ -93,7 +93,7 @@ isl_set *poly_both(struct poly *poly, isl_set *a, isl_set *b)
 
 isl_set *poly_either(struct poly *poly, isl_set *a, isl_set *b)
 {
-    return keep(poly, isl_set_coalesce(isl_set_union(copy(a), copy(b))));
+    return keep(poly, set_merged(isl_set_union(copy(a), copy(b))));
 }
 
 static isl_set *in_context(struct poly *poly, isl_set *set)
@@ -229,7 +229,7 @@ bool poly_covers(struct poly *poly, isl_set *outer, isl_set *inner)
 
 isl_set *poly_tidy(struct poly *poly, isl_set *set)
 {
-    set_list parts = poly_parts(poly, keep(poly, isl_set_coalesce(copy(in_context(poly, set)))));
+    set_list parts = poly_parts(poly, keep(poly, set_merged(copy(in_context(poly, set)))));
     isl_set *kept = poly_nothing(poly, poly_dims(set));
 
     vec_each (part, parts)
@@ -434,7 +434,7 @@ isl_map *poly_restrict(struct poly *poly, isl_map *map, isl_set *domain)
 
 isl_map *poly_join(struct poly *poly, isl_map *a, isl_map *b)
 {
-    return keep(poly, isl_map_coalesce(isl_map_union(copy(a), copy(b))));
+    return keep(poly, map_merged(isl_map_union(copy(a), copy(b))));
 }
 
 isl_set *poly_domain(struct poly *poly, isl_map *map)

@@ -55,10 +55,10 @@ void idiom_order_points(struct translator *t, struct recurrence *recurrence)
         points = isl_set_upper_bound_si(points, isl_dim_set, (unsigned)k, (int)box.hi);
         result->points = fixed(result->points, k, box.hi);
     }
-    result->points = isl_set_coalesce(result->points);
+    result->points = set_merged(result->points);
     isl_set_free(recurrence->domain);
     isl_set_free(recurrence->swept);
-    recurrence->domain = isl_set_coalesce(points);
+    recurrence->domain = set_merged(points);
     recurrence->swept = isl_set_copy(recurrence->domain);
     *copy = *stage;
     recurrence->stage = t->ordered = copy;

@@ -102,7 +102,7 @@ struct node *set_test(const struct coordinates *at, __isl_take isl_set *set)
 {
     struct walk walk = {.at = at, .result = node_const(at->graph, 0)};
 
-    set = isl_set_compute_divs(isl_set_coalesce(set));
+    set = isl_set_compute_divs(set_merged(set));
 
     isl_stat status = isl_set_foreach_basic_set(set, add_piece, &walk);
 
@@ -151,7 +151,7 @@ __isl_give isl_set *set_at_maxima(__isl_take isl_set *set, const struct kernel *
     for (int k = 0; k < kernel->sizes.len; k++)
         set = isl_set_fix_val(set, isl_dim_param, (unsigned)k,
                               isl_val_int_from_si(isl_set_get_ctx(set), kernel->sizes.at[k].max));
-    return isl_set_compute_divs(isl_set_coalesce(isl_set_project_out_all_params(set)));
+    return isl_set_compute_divs(set_merged(isl_set_project_out_all_params(set)));
 }
 
 __isl_give isl_basic_set *set_faces(__isl_keep isl_set *set)
@@ -195,5 +195,5 @@ __isl_give isl_pw_aff *set_greatest(__isl_keep isl_set *set, const int64_t *row)
 {
     isl_set *values = isl_set_apply(isl_set_copy(set), isl_map_from_aff(set_row(set, row)));
 
-    return isl_pw_aff_coalesce(isl_set_dim_max(values, 0));
+    return function_merged(isl_set_dim_max(values, 0));
 }

@@ -79,8 +79,8 @@ static struct node *choose_equation(struct translator *t, int id, const int64_t 
         if (!set_is_empty(applies)) {
             struct node *own = stored_value(t, equation, &at);
 
-            seen = isl_set_coalesce(isl_set_union(seen, isl_set_copy(applies)));
-            applies = isl_set_gist(isl_set_coalesce(applies), isl_set_copy(seen));
+            seen = set_merged(isl_set_union(seen, isl_set_copy(applies)));
+            applies = isl_set_gist(set_merged(applies), isl_set_copy(seen));
             value = value ? node_if(t->graph, set_test(&t->here, isl_set_copy(applies)), own, value)
                           : own;
         }
@@ -216,7 +216,7 @@ static struct node *read_written(struct translator *t, const struct array *array
             struct node *own = translate_stored(t, array, writer++, subscripts);
 
             seen = seen ? isl_set_union(seen, isl_set_copy(covers)) : isl_set_copy(covers);
-            seen = isl_set_coalesce(seen);
+            seen = set_merged(seen);
             covers = array->has_default ? isl_set_copy(covers)
                                         : isl_set_gist(isl_set_copy(covers), isl_set_copy(seen));
             value = node_if(t->graph, set_test(&at, covers), own, value ? value : own);

@@ -105,7 +105,7 @@ static __isl_give isl_pw_multi_aff *invert(__isl_take isl_map *map, isl_set **im
     isl_options_set_on_error(isl, ISL_ON_ERROR_CONTINUE);
     isl_ctx_reset_operations(isl);
     isl_ctx_set_max_operations(isl, ISL_QUOTA);
-    *image = isl_set_compute_divs(isl_set_coalesce(isl_map_range(isl_map_copy(map))));
+    *image = isl_set_compute_divs(set_merged(isl_map_range(isl_map_copy(map))));
 
     isl_pw_multi_aff *inverse = isl_pw_multi_aff_gist(
         isl_map_lexmin_pw_multi_aff(isl_map_reverse(map)), isl_set_copy(*image));

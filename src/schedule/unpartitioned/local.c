@@ -23,7 +23,7 @@ static __isl_give isl_set *chained_points(const struct recurrence *recurrence)
     isl_set *points = isl_set_copy(recurrence->swept);
 
     if (!recurrence->reduced || is_unbroken(recurrence))
-        return isl_set_coalesce(points);
+        return set_merged(points);
     points = set_spread(points, recurrence->reduced);
     for (int k = 0; k < recurrence->index_count; k++) {
         if (!(recurrence->reduced >> k & 1))
@@ -34,7 +34,7 @@ static __isl_give isl_set *chained_points(const struct recurrence *recurrence)
         points = isl_set_lower_bound_si(points, isl_dim_set, (unsigned)k, (int)range.lo);
         points = isl_set_upper_bound_si(points, isl_dim_set, (unsigned)k, (int)range.hi);
     }
-    return isl_set_coalesce(points);
+    return set_merged(points);
 }
 
 /* Return the steps between points that share the element of "use". */

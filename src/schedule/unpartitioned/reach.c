@@ -90,7 +90,7 @@ static void need(isl_set **needed, const struct node *node, __isl_take isl_set *
     if (!(node->uses & USES_DATA))
         isl_set_free(points);
     else
-        *known = *known ? isl_set_coalesce(isl_set_union(*known, points)) : points;
+        *known = *known ? set_merged(isl_set_union(*known, points)) : points;
 }
 
 static void need_arguments(isl_set **needed, const struct node *node)

@@ -88,7 +88,7 @@ __isl_give isl_set *recurrence_written(const struct recurrence *recurrence)
 
     vec_each (result, recurrence->results)
         written = isl_set_union(written, isl_set_copy(result->points));
-    return isl_set_coalesce(set_spread(written, recurrence->reduced));
+    return set_merged(set_spread(written, recurrence->reduced));
 }
 
 wide points_at_maxima(__isl_keep isl_set *set, const struct kernel *kernel)
@@ -182,7 +182,7 @@ static __isl_give isl_set *moved(const struct variant *variant, __isl_take isl_s
         old = isl_pw_multi_aff_set_pw_aff(old, (unsigned)k, old_index(set, index));
         used |= index->levels;
     }
-    set = isl_set_coalesce(isl_set_preimage_pw_multi_aff(set, old));
+    set = set_merged(isl_set_preimage_pw_multi_aff(set, old));
     for (unsigned k = 0; k < (unsigned)variant->to->index_count; k++) {
         int count = used >> k & 1 ? (int)variant->counts[k] : 1;
 

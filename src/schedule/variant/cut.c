@@ -25,7 +25,7 @@ static __isl_give isl_set *of_both(struct reader *reader, const struct node *nod
     isl_set *first = may_differ(reader, node->args[0], value);
     isl_set *second = may_differ(reader, node->args[1], value);
 
-    return isl_set_coalesce((either ? isl_set_union : isl_set_intersect)(first, second));
+    return set_merged((either ? isl_set_union : isl_set_intersect)(first, second));
 }
 
 static __isl_give isl_set *of_comparison(const struct reader *reader, const struct node *node,
@@ -70,7 +70,7 @@ static __isl_give isl_set *may_differ(struct reader *reader, const struct node *
     case OP_IF: {
         isl_set *yes = of_arm(reader, node, 1, value);
 
-        return isl_set_coalesce(isl_set_union(yes, of_arm(reader, node, 2, value)));
+        return set_merged(isl_set_union(yes, of_arm(reader, node, 2, value)));
     }
     case OP_AND:
     case OP_OR:
@@ -105,7 +105,7 @@ const struct recurrence *variant_cut(const struct recurrence *from, const struct
 
         counts = isl_set_union(counts, may_differ(&reader, total->plain, identity));
     }
-    counts = isl_set_coalesce(isl_set_intersect(counts, isl_set_copy(from->domain)));
+    counts = set_merged(isl_set_intersect(counts, isl_set_copy(from->domain)));
 
     wide points = isl_set_is_subset(from->domain, counts) == isl_bool_true
                       ? 0

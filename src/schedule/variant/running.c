@@ -35,8 +35,8 @@ static struct node *only_value(const struct running *running, __isl_keep isl_set
         return NULL;
     }
 
-    isl_pw_multi_aff *all = isl_pw_multi_aff_from_map(isl_map_coalesce(values));
-    isl_pw_aff *value = isl_pw_aff_coalesce(isl_pw_multi_aff_get_at(all, 0));
+    isl_pw_multi_aff *all = isl_pw_multi_aff_from_map(map_merged(values));
+    isl_pw_aff *value = function_merged(isl_pw_multi_aff_get_at(all, 0));
 
     isl_pw_multi_aff_free(all);
     if (isl_pw_aff_n_piece(value) == 1)
@@ -60,7 +60,7 @@ static bool try_peel(struct running *running, int k, struct peel peel)
                                     set_spread(lost, running->from->reduced));
     before = isl_set_intersect(before, isl_set_copy(peel.carries));
 
-    isl_set *fresh = isl_set_coalesce(isl_set_subtract(isl_set_copy(running->points), before));
+    isl_set *fresh = set_merged(isl_set_subtract(isl_set_copy(running->points), before));
     struct node *values[MAX_INDICES] = {0};
 
     values[k] = only_value(running, fresh, k);
