@@ -1,6 +1,7 @@
 #include "base/arena.h"
 
 #include "base/diag.h"
+#include "base/wide.h"
 
 #include <stdalign.h>
 #include <stdint.h>
@@ -8,7 +9,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { CHUNK_BYTES = 64 * 1024 };
+/* Chunks double from the first size, as many arenas hold little and live briefly. */
+enum { FIRST_CHUNK_BYTES = 4096, CHUNK_BYTES = 64 * 1024 };
 
 struct chunk {
     struct chunk *next;
@@ -18,7 +20,7 @@ struct chunk {
 struct arena {
     struct chunk *chunks;
     char *free;
-    size_t left;
+    size_t left, size; /* of the chunk that "free" is in */
 };
 
 static void *zeroed(size_t bytes)
@@ -65,8 +67,9 @@ void *arena_alloc(struct arena *arena, size_t count, size_t size)
     if (bytes > CHUNK_BYTES / 4)
         return add_chunk(arena, bytes);
     if (bytes >= arena->left) {
-        arena->free = add_chunk(arena, CHUNK_BYTES);
-        arena->left = CHUNK_BYTES;
+        arena->size = MIN(2 * MAX(arena->size, bytes) + FIRST_CHUNK_BYTES, CHUNK_BYTES);
+        arena->free = add_chunk(arena, arena->size);
+        arena->left = arena->size;
     }
     arena->free += bytes;
     arena->left -= bytes;
@@ -88,14 +91,17 @@ void *arena_reserve(struct arena *arena, void *items, int len, int *cap, size_t 
 
 char *arena_vprintf(struct arena *arena, const char *format, va_list args)
 {
+    char line[256];
     va_list again;
 
     va_copy(again, args);
 
-    size_t size = (size_t)vsnprintf(NULL, 0, format, again) + 1;
+    size_t size = (size_t)vsnprintf(line, sizeof line, format, again) + 1;
     char *text = arena_alloc(arena, size, 1);
 
     va_end(again);
+    if (size <= sizeof line)
+        return memcpy(text, line, size);
     vsnprintf(text, size, format, args);
     return text;
 }

@@ -2,7 +2,7 @@
  * The loops of a nest, from isl's AST builder. Where it is cheap, the points at the rim get loops
  * of their own, so that those of the interior hold no tests.
  */
-#include "front/check/checker.h"
+#include "front/check/quota.h"
 #include "ir/recur/sets.h"
 #include "soft/printer.h"
 
@@ -304,7 +304,7 @@ static __isl_give isl_ast_node *build_peeled(struct loops *loops, const struct c
                                              __isl_keep isl_set *tile, __isl_keep isl_set *context)
 {
     const struct c_printer *p = loops->printer;
-    int on_error = quota_begin(p->program->facts->isl);
+    int on_error = quota_begin(p->program->facts->isl, USUAL_QUOTA);
     isl_set *interior = find_interior(p->program, p->nest, &order->rows[p->nest->count - 1]);
     isl_set *rim =
         set_tidy(isl_set_subtract(isl_set_copy(p->nest->domain), isl_set_copy(interior)));

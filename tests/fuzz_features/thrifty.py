@@ -2,7 +2,7 @@
 
 import re
 
-SHARE = 0.08
+SHARE = 0.03
 
 
 def settle(case, rng):

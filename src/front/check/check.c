@@ -166,7 +166,7 @@ struct facts *check_kernel(struct arena *arena, const struct kernel *kernel)
     facts->stages = arena_array(arena, struct stage_facts, (size_t)kernel->stages.len);
     facts->reads = arena_array(arena, struct read_facts, (size_t)kernel->expr_count);
 
-    int on_error = quota_begin(facts->isl);
+    int on_error = quota_begin(facts->isl, USUAL_QUOTA);
 
     find_sizes(&checker);
     vec_each (array, kernel->arrays)
@@ -207,7 +207,7 @@ wide facts_points(const struct facts *facts, int stage, const int64_t *sizes)
     wide points = count_box(facts->kernel, facts->kernel->stages.at[stage], sizes);
 
     if (points < 0) {
-        int on_error = quota_begin(facts->isl);
+        int on_error = quota_begin(facts->isl, USUAL_QUOTA);
 
         points = count_at(facts->kernel, own->domain, sizes);
         quota_end(facts->isl, on_error);

@@ -3,6 +3,7 @@
 #define SYSTOLE_FRONT_CHECK_CHECKER_H
 
 #include "front/check/convert.h"
+#include "front/check/quota.h"
 
 struct guard;
 
@@ -14,10 +15,6 @@ struct checker {
     struct span at;                   /* what is being checked */
     int64_t trials;                   /* points left to try one by one */
 };
-
-/* Between these, isl's work is limited and it gives up silently. Pass on what the first returns. */
-int quota_begin(isl_ctx *isl);
-void quota_end(isl_ctx *isl, int on_error);
 
 /* Allow isl the work for one stage, starting now. */
 void checker_renew_quota(const struct checker *checker);

@@ -149,8 +149,7 @@ static bool narrow_by_closure(struct checker *checker, edge_list edges, isl_set 
 {
     isl_bool exact = isl_bool_false;
 
-    checker_renew_quota(checker);
-    isl_ctx_set_max_operations(checker->facts->isl, CLOSURE_QUOTA);
+    quota_renew(checker->facts->isl, CLOSURE_QUOTA);
 
     isl_union_map *closure = isl_union_map_transitive_closure(successors(checker, edges), &exact);
     bool certain = closure && exact == isl_bool_true;

@@ -24,8 +24,7 @@ wide val_to_wide(__isl_take isl_val *value);
 
 /*
  * Return the same in fewer pieces. Use these in place of isl's coalescing, which in 0.25 may add
- * points to a set with quotients: it takes "i <= -4 or i is odd" to hold for -5 <= i <= N-6, N
- * <= 4.
+ * points to a set with quotients: it takes "i <= -4 or i is odd" to hold for all i in -5..N-6.
  */
 __isl_give isl_set *set_merged(__isl_take isl_set *set);
 __isl_give isl_map *map_merged(__isl_take isl_map *map);

@@ -1,9 +1,9 @@
 #include "front/uniform/poly.h"
 
+#include "front/check/quota.h"
 #include "front/syntax/kernel.h"
 
 #include <isl/ilp.h>
-#include <isl/options.h>
 #include <isl/point.h>
 #include <time.h>
 
@@ -18,8 +18,7 @@ struct poly *poly_new(struct arena *arena, int count, const char *const *names, 
     struct poly *poly = arena_make(arena, struct poly);
 
     *poly = (struct poly){.arena = arena, .isl = isl_ctx_alloc()};
-    isl_options_set_on_error(poly->isl, ISL_ON_ERROR_CONTINUE);
-    isl_ctx_set_max_operations(poly->isl, POLY_QUOTA);
+    quota_begin(poly->isl, POLY_QUOTA);
 
     isl_space *space = isl_space_params_alloc(poly->isl, (unsigned)count);
 

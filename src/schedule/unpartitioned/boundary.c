@@ -5,15 +5,15 @@
  */
 #include "schedule/unpartitioned/boundary.h"
 
+#include "front/check/quota.h"
 #include "schedule/unpartitioned/builder.h"
 #include "schedule/unpartitioned/reach.h"
 
 #include <isl/map.h>
-#include <isl/options.h>
 #include <stdlib.h>
 
 /* The operations that isl may spend on finding the point of a track. */
-enum { ISL_QUOTA = 60000 };
+enum { INVERSE_QUOTA = 60000 };
 
 /* One link through all the PEs. */
 struct belt {
@@ -100,11 +100,8 @@ static struct node *form_node(const struct rim *rim, const struct vector *form)
 static __isl_give isl_pw_multi_aff *invert(__isl_take isl_map *map, isl_set **image)
 {
     isl_ctx *isl = isl_map_get_ctx(map);
-    int on_error = isl_options_get_on_error(isl);
+    int on_error = quota_begin(isl, INVERSE_QUOTA);
 
-    isl_options_set_on_error(isl, ISL_ON_ERROR_CONTINUE);
-    isl_ctx_reset_operations(isl);
-    isl_ctx_set_max_operations(isl, ISL_QUOTA);
     *image = isl_set_compute_divs(set_merged(isl_map_range(isl_map_copy(map))));
 
     isl_pw_multi_aff *inverse = isl_pw_multi_aff_gist(
@@ -114,9 +111,7 @@ static __isl_give isl_pw_multi_aff *invert(__isl_take isl_map *map, isl_set **im
         inverse = isl_pw_multi_aff_free(inverse);
     if (!inverse)
         *image = isl_set_free(*image);
-    isl_ctx_set_max_operations(isl, 0);
-    isl_ctx_reset_error(isl);
-    isl_options_set_on_error(isl, on_error);
+    quota_end(isl, on_error);
     return inverse;
 }
 
