@@ -74,7 +74,7 @@ class Case:
         self.folder, self.path = folder, folder / f"kernel{seed}.ure"
         self.design = folder / "design"
         self.runtime, self.timed, self.bound = False, True, set()
-        self.streamed = True
+        self.streamed, self.takes_any = True, seed % 4 == 0
         self.wanted, self.rows = set(), []  # words that mark the rows to prefer; those taken
         self.make_kernel = lambda rng: Kernel(rng, self.runtime)
         self.kernel_options, self.options, self.sim_options, self.command = [], [], [], []
@@ -104,7 +104,7 @@ class Case:
         raise Refused(errors[0].split("error: ", 1)[1])
 
     def draw_kernel(self):
-        """Draw kernels until one has outputs that all depend on the data."""
+        """Draw kernels until one has outputs that all depend on the data, unless any will do."""
         self.call("draw")
         features = self.features
         while True:
@@ -112,7 +112,7 @@ class Case:
             self.call("edit")
             self.path.write_text(str(self.kernel))
             outputs = self.attempt("run", "--repeat", 8)["outputs"]
-            if all(len(set(map(str, problems))) > 1 for problems in outputs.values()):
+            if self.takes_any or all(len(set(map(str, each))) > 1 for each in outputs.values()):
                 return
 
     def draw_options(self):

@@ -7,6 +7,24 @@ from hardware import check_lint, check_prediction
 from support import systole_json, write_kernel
 
 CASES = {
+    "no_stage_is_left": (
+        "--array 2",
+        """
+        input X[4] : i8; output Y[4] : i8 default 7
+        system i in 0..3 {
+          var a : i8
+          a[i] = X[i]
+          Y[i] = a[i] when i > 5
+        }
+        """,
+    ),
+    "line_without_a_tap": (
+        "--array 4 --lanes X=4",
+        """
+        input X[9, 256] : i8 default 0; output Y[9, 256] : i16
+        Y[y,x] = X[y-2,x] + X[y-1,x] + X[y+1,x] + X[y+3,x]
+        """,
+    ),
     "union_with_a_modulus_that_isl_merges_wrongly": (
         "--array 2 --runtime N --size N=4",
         """

@@ -269,8 +269,8 @@ void ranking_order(struct arena *arena, struct selection *selection)
         vec_each (node, list->at->recurrence->graph->nodes)
             size += (*node)->op == OP_FLOAT ? FLOAT_NODES : 0;
     }
-    ranking.most =
-        selection->config.options->ranking == RANK_NONE ? 0 : (int)(MOST_NODES / size / count);
+    if (count > 0 && selection->config.options->ranking != RANK_NONE)
+        ranking.most = (int)(MOST_NODES / size / count);
     for (int turn = 0; turn < MAX_ROUNDS * count && (ranking.most > 1 || selection->config.max_ram);
          turn++) {
         if (turn >= count && ranking.planned > MOST_PLANNED && !selection->config.max_ram)

@@ -48,5 +48,5 @@ void report_design(FILE *out, const struct design *design)
         else
             fprintf(out, "%d", stage->pes);
     }
-    fprintf(out, ")\n");
+    fprintf(out, "%s\n", design->stages.len ? ")" : "");
 }

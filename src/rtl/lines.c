@@ -112,6 +112,16 @@ void emit_tap_ports(struct emitter *emitter)
     emitter->tdata = emit_port(emitter, "taps_i", SIGNAL_INPUT, outer->tdata);
     emitter->tvalid = emit_port(emitter, "valid_i", SIGNAL_INPUT, outer->tvalid);
     emitter->tready = emit_port(emitter, "ready_o", SIGNAL_OUTPUT, outer->tready);
+
+    /* A lane's select counts as a read of every line, though some may have no tap. */
+    int tapped = 0;
+
+    vec_each (node, emitter->pipeline->live)
+        if ((*node)->op == OP_RECEIVE && emitter->widths[(*node)->id])
+            tapped += beat_bits((*node)->lines);
+    if (tapped < emitter->tdata->width)
+        vec_push(emitter->arena, emitter->module->body->unused,
+                 net_of(emitter->arena, emitter->tdata));
 }
 
 const struct net *emit_tap(struct emitter *emitter, struct region *region, const struct node *node)
