@@ -78,10 +78,7 @@ void pace_survey(struct arena *arena, const struct recurrences *recurrences,
 /* handed.c: let the values on links from block to block wait through empty blocks. */
 void pace_hold_links(struct process *process);
 
-/*
- * handed.c: let each PE keep its own element of the arrays that "held" marks by id, with no
- * skew.
- */
+/* handed.c: let each PE keep its element of the arrays that "held" marks by id, with no skew. */
 void pace_keep_held(struct process *process, const bool *held);
 
 struct plan;

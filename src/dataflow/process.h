@@ -99,10 +99,7 @@ struct process {
     nodes reads; /* the OP_ELEMENT nodes that they need, once process_find_reads has run */
 };
 
-/*
- * Return the process that runs a stage under "mapping"; with "probe", its PEs print their
- * points.
- */
+/* Return the process that runs a stage under "mapping"; with "probe", PEs print their points. */
 struct process stage_process(struct arena *arena, const struct recurrences *all,
                              const struct mapping *mapping, bool probe);
 

@@ -1,7 +1,4 @@
-/*
- * --pack, --video, --check-tlast and --endless, checked against the kernel. Private to
- * src/driver.
- */
+/* --pack, --video, --check-tlast and --endless, checked against the kernel. Private to driver. */
 #ifndef SYSTOLE_DRIVER_FRAMINGS_H
 #define SYSTOLE_DRIVER_FRAMINGS_H
 

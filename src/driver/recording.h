@@ -11,10 +11,7 @@ settings recording_defines(const struct request *request, const struct kernel *k
 /* Return the value for --size that the recordings' lengths give, or NULL. */
 const char *recording_sizes(const struct request *request, const struct kernel *kernel);
 
-/*
- * Return the first recording's rate, scaled if "batch" is a whole factor shorter or longer; or
- * 0.
- */
+/* Return the first recording's rate, scaled if "batch" is a whole factor off in length; or 0. */
 int recording_rate(const struct request *request, const struct batch *batch);
 
 #endif

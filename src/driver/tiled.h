@@ -67,10 +67,7 @@ void compile_print(struct arena *arena, const struct config *config, const struc
 struct design *tiled_design(struct arena *arena, const struct facts *facts,
                             const struct options *options);
 
-/*
- * Return the stages and their rows for `systole map`, with predictions for "sizes" or the
- * maxima.
- */
+/* Return the stages and their rows for `systole map`, predicted for "sizes" or the maxima. */
 json_t *tiled_listing(struct arena *arena, const struct facts *facts, const struct options *options,
                       const int64_t *sizes);
 

@@ -6,10 +6,7 @@
 /* With more sizes than this, only the corners next to the least and the largest are tried. */
 enum { ALL_CORNERS = 4 };
 
-/*
- * A base that wraps takes about so many LUTs. A bank of few words gains nothing from being
- * exact.
- */
+/* A base that wraps takes about so many LUTs. A bank of few words gains nothing by being exact. */
 enum { BASE_LUTS = 32, FEW_WORDS = 256 };
 
 /* Whether the ends of flow "own" are also joined by other flows, in either direction. */
@@ -188,10 +185,7 @@ bool timing_choose_depths(struct arena *arena, struct timing *timing, const stru
 
         if (sized)
             rows = MAX(rows, safe_rows(timing, ring, on_loop[ring->id]));
-        /*
-         * A late writer may begin a problem that it has no room for, with the last one
-         * unfinished.
-         */
+        /* A late writer may begin a problem without room for it, with the last one unfinished. */
         if (ring->late)
             rows += timing->flows[ring->id].ports[WRITER].cover;
         ring->needed =

@@ -42,10 +42,7 @@ struct needs pace_needs(const struct plan *plan, const struct ring *ring, enum e
     return (struct needs){read->steady + behind, read->first + behind, read->all.hi + behind};
 }
 
-/*
- * Return the cycles from a block's first step to the first step of one that its commit lets
- * start.
- */
+/* Return the cycles between the first steps of a block and of one that its commit lets start. */
 static int64_t handover(const struct plan *plan, const struct ring *ring, enum end end)
 {
     const struct pipeline *pipeline = &plan->pipelines[ring->processes[end]];

@@ -251,10 +251,7 @@ struct choice {
     struct network network;
 };
 
-/*
- * Keep in "*best" a line buffer for "stored" in stage "k" of "from", if it pays; maybe with a
- * gate.
- */
+/* Keep in "*best" a line buffer for "stored" in stage "k" of "from", gated or not, if it pays. */
 static void try_lines(struct arena *arena, struct choice *best, const struct choice from, int k,
                       const struct stored *stored, struct buffer_request how)
 {

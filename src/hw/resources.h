@@ -35,10 +35,7 @@ struct resources {
 
 struct resources resources_new(const struct plan *plan);
 
-/*
- * memory.c: count "copies" of a RAM or a delay line, "bits" of a choice among "words", or a
- * store.
- */
+/* memory.c: count "copies" of a RAM or a delay, "bits" of a choice among "words", or a store. */
 void resources_ram(struct resources *resources, const struct fabric *fabric, double copies,
                    int width, int64_t words);
 void resources_delay(struct resources *resources, const struct fabric *fabric, double copies,

@@ -72,10 +72,7 @@ wide *timing_live_rows(struct arena *arena, const struct timing *timing);
 bool timing_choose_depths(struct arena *arena, struct timing *timing, const struct buffers *buffers,
                           const struct network *network, int bits_per_lut);
 
-/*
- * latency.c: return the cycles from the first input beat to the last output beat of a lone
- * problem.
- */
+/* latency.c: return the cycles from a lone problem's first input beat to its last output beat. */
 int64_t timing_latency(struct arena *arena, const struct timing *timing);
 
 #endif

@@ -1,7 +1,4 @@
-/*
- * What a design takes of an FPGA. Rows are ranked by these figures, and every report prints
- * them.
- */
+/* What a design takes of an FPGA. Rows are ranked by these figures, and all reports print them. */
 #ifndef SYSTOLE_REPORT_COST_H
 #define SYSTOLE_REPORT_COST_H
 

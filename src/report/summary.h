@@ -12,10 +12,7 @@ struct design *summary_new(struct arena *arena, const struct plan *plan,
 /* Return a stage's mapping in words: lines that each end in a newline. */
 const char *summary_of_mapping(struct arena *arena, const struct process *stage);
 
-/*
- * Return what stays, moves, is broadcast and has a port for each PE, as the keys of a row of
- * `map`.
- */
+/* Return what stays, moves, is broadcast and has a port for each PE, as keys of a `map` row. */
 json_t *summary_transports_json(struct arena *arena, const struct process *stage);
 
 #endif

@@ -14,10 +14,7 @@ struct process_modules {
 struct netlist *netlist_build(struct arena *arena, const struct plan *plan, const char *name,
                               struct process_modules *modules);
 
-/*
- * The two halves of that: an empty netlist, and the modules of a plan under one that is
- * returned.
- */
+/* The two halves of that: an empty netlist, and a plan's modules under one that is returned. */
 struct netlist *netlist_new(struct arena *arena, const char *name, const struct fabric *fabric);
 struct module *netlist_add_plan(struct netlist *netlist, const struct plan *plan, const char *name,
                                 struct process_modules *modules);

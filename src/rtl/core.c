@@ -1,7 +1,4 @@
-/*
- * One process as a module: its control, then its lanes, then its PEs, then the lanes of its
- * drains.
- */
+/* One process as a module: its control, lanes and PEs, and then the lanes of its drains. */
 #include "rtl/emitter.h"
 
 struct signal *emit_port(struct emitter *emitter, const char *name, enum signal_kind kind,

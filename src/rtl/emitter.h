@@ -59,10 +59,7 @@ struct follow_wires {
     struct signal *push, *took, *room;
 };
 
-/*
- * What the source whose tlast ends an endless problem says to the other processes, and they to
- * it.
- */
+/* What the source whose tlast ends an endless problem and the other processes tell each other. */
 struct lead_wires {
     struct signal *push, *end, *pad, *seen, *room;
     const struct net *rooms;

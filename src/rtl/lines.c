@@ -1,7 +1,4 @@
-/*
- * A line buffer in the top module, between the process that fills it and the one that empties
- * it.
- */
+/* A line buffer in the top module, between the processes that fill and empty it. */
 #include "base/text.h"
 #include "rtl/emitter.h"
 

@@ -170,9 +170,7 @@ static const struct link *tapped(struct emitter *emitter, struct region *region,
     }
 }
 
-/*
- * A PE has the first register of a link; the rest, and its far taps, exist only where it does.
- */
+/* A PE has the first register of a link; the rest, and its far taps, exist only where it does. */
 const struct net *emit_link(struct emitter *emitter, struct region *region, const struct node *node)
 {
     struct arena *arena = emitter->arena;

@@ -1,7 +1,4 @@
-/*
- * Names for a process's values: the kernel's own where there is one, else one from the value's
- * use.
- */
+/* Names for a process's values: the kernel's own if there is one, else one from its use. */
 #include "rtl/emitter.h"
 
 static const char *const WORDS[] = {

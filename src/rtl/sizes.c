@@ -134,10 +134,7 @@ const struct net *emit_size(struct emitter *emitter, struct region *region, cons
     return net_of(arena, kept);
 }
 
-/*
- * Keep the checked sizes for every frame that asks, and replace "*sizes" and "*push" by its
- * inputs.
- */
+/* Keep the checked sizes for any frame that asks; replace "*sizes" and "*push" by its inputs. */
 static void add_standing(struct emitter *emitter, struct signal **sizes, struct signal **push)
 {
     static const char *const PORTS[] = {"ready_o", "legal_i", "sizes_i",

@@ -6,10 +6,7 @@
 
 enum { MAX_WRAPS = 6 };
 
-/*
- * A move that some lanes along "axis" make besides their steps, as from one row's end to the
- * next.
- */
+/* A move that some lanes along "axis" make besides their steps, as from one row to the next. */
 struct wrap {
     const struct node *count; /* how often each lane makes it */
     int axis;

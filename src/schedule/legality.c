@@ -6,10 +6,7 @@
 
 enum { MAX_OFFSET_VARIABLES = 64 };
 
-/*
- * Only the shortest rows of a triangle pay for these, which let the logic of a cycle be
- * pipelined.
- */
+/* Only the shortest rows of a triangle pay for these, which let a cycle's logic be pipelined. */
 enum { SPARE_CYCLES = 3 };
 
 void edges_find(struct edges *edges, const struct mapping *mapping)

@@ -99,10 +99,7 @@ void mapping_verify(const struct mapping *mapping);
 
 int mapping_pes(const struct mapping *mapping);
 
-/*
- * Fill in the loops that have a coordinate: the levels, then the axes. Return how many there
- * are.
- */
+/* Fill in the loops that have a coordinate: the levels, then the axes. Return their count. */
 int mapping_loops(const struct mapping *mapping, struct loop *loops);
 
 /* Return the axis that holds coordinate "coord", or NULL. */
@@ -166,10 +163,7 @@ struct range mapping_cycles(const struct mapping *mapping, __isl_keep isl_set *p
 /* Return the cycles from the stage's first point to its last, both counted. */
 int64_t mapping_span(const struct mapping *mapping);
 
-/*
- * Return the row of axis "a" as --space names it, and its sign: -1 if the PEs count it
- * downwards.
- */
+/* Return the row of axis "a" as --space names it, and its sign: -1 if the PEs count it down. */
 struct vector mapping_space_row(const struct mapping *mapping, int a, int *sign);
 
 /* Return a name for a coordinate, as "i-k". */

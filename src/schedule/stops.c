@@ -234,10 +234,7 @@ bool mapping_spans_stop(const struct mapping *mapping, const struct crossing *cr
     return false;
 }
 
-/*
- * Every row holds the first "least" values of its counter, so no crossing is shorter than in
- * those.
- */
+/* Every row holds the first "least" values of its counter, so no crossing is shorter than there. */
 wide mapping_crossing_steps(const struct mapping *mapping, const struct crossing *crossing,
                             bool fewest)
 {

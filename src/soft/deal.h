@@ -92,10 +92,7 @@ struct job_nest {
     void (*compute)(const struct tile *tile);
 };
 
-/*
- * A transfer of the schedule by which every rank's message reaches all, over the network's
- * links.
- */
+/* A transfer of the schedule by which every rank's message reaches all over the links. */
 struct hop {
     short origin, from, to;
 };

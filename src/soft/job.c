@@ -26,10 +26,7 @@ static __isl_give isl_set *with_ends(__isl_take isl_set *set, int levels)
     return set;
 }
 
-/*
- * Return the part of "set" that has row . point + bound >= 0, where "bound" is in its
- * parameters.
- */
+/* Return the part of "set" that has row . point + bound >= 0, with "bound" in its parameters. */
 static __isl_give isl_set *require(__isl_take isl_set *set, struct vector row,
                                    const struct bound *bound)
 {

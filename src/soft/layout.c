@@ -119,10 +119,7 @@ static bool adopt(const struct chooser *c, const struct choice *before, int leve
     return false;
 }
 
-/*
- * The longest reduced level is taken in steps. Floats must keep their order, so only their
- * first.
- */
+/* The longest reduced level is taken in steps. Floats keep their order, so only their first. */
 static void add_step(const struct chooser *c, struct nest_deal *nest)
 {
     const struct nest_facts *facts = c->facts;
@@ -230,10 +227,7 @@ static struct deal plain_deal(const struct ranks *ranks, struct deal deal, struc
     return deal;
 }
 
-/*
- * Deal a store along the axes that its subscripts follow, and its other subscripts along the
- * rest.
- */
+/* Deal a store along the axes that its subscripts follow, and other subscripts along the rest. */
 static void deal_store(const struct chooser *c, const struct nest_deal *nest, int k,
                        struct deal *deals)
 {
@@ -342,10 +336,7 @@ static int64_t usual_block(const struct nest_deal *nest, int level, bool is_wave
                                               facts->is_box && !is_wave ? 1 : ROUNDS));
 }
 
-/*
- * Try the nest on two levels, or one or none with -1; with "adopts", in the blocks of its
- * stores.
- */
+/* Try the nest on two levels, or fewer with -1; with "adopts", in the blocks of its stores. */
 static void try_axes(struct chooser *c, const struct choice *before, int first, int second,
                      bool adopts)
 {

@@ -66,10 +66,7 @@ struct c_form {
 struct job job_new(struct c_program *program, const struct layout *layout,
                    const struct ranks *ranks, struct job_nest *nests);
 
-/*
- * Return the points of a tile, whose ends along "levels" are parameters; and the values of
- * those.
- */
+/* Return the points of a tile, whose ends along "levels" are parameters; and their values. */
 __isl_give isl_set *tile_points(const struct nest_facts *facts, unsigned levels);
 __isl_give isl_set *tile_context(const struct c_program *program, const struct nest_facts *facts,
                                  unsigned levels);

@@ -25,10 +25,7 @@ static struct dimension dimension_along(struct c_printer *p, struct vector row, 
                              hull_text(arena, &hull, -1, p->parameters));
 }
 
-/*
- * A variable is kept from the outermost level that carries a read of it, along which it is a
- * ring.
- */
+/* A variable is kept from the outermost level that carries a read of it, as a ring along that. */
 static struct shape shape_of_var(struct c_printer *p, int var)
 {
     const struct c_nest *nest = p->nest;

@@ -7,10 +7,7 @@
 
 #include "tile/walk.h"
 
-/*
- * In its pipeline OP_SIZE numbers "inputs", and each OP_ADMIT has some of "outputs" after a
- * valid.
- */
+/* In it OP_SIZE numbers "inputs", and each OP_ADMIT has some of "outputs" after a valid. */
 struct leg {
     enum tier tier;
     nodes inputs, outputs; /* of the itinerary's graph */

@@ -34,10 +34,7 @@ const struct node *pass_commit(const struct pass *pass, const struct array *stre
     return NULL;
 }
 
-/*
- * Return "points" with each coordinate outside "kept", which are loops, that of its tile's
- * start.
- */
+/* Return "points" with each coordinate but the loops in "kept" set to its tile's start. */
 static __isl_give isl_set *by_tiles(const struct pass *pass, __isl_take isl_set *points,
                                     unsigned kept)
 {

@@ -20,10 +20,7 @@ int register_find(const struct register_map *map, enum register_kind kind,
     return (int)(one - map->registers.at);
 }
 
-/*
- * Rows of more than a word of the bus start at one, so that tiles take no more words than
- * needed.
- */
+/* Rows longer than a word of the bus start at one, so that tiles take no more words than needed. */
 static void add_plot(struct arena *arena, struct register_map *map, const struct transfer *transfer,
                      const struct bus *bus)
 {

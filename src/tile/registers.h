@@ -1,7 +1,4 @@
-/*
- * What the host sets before a run: the registers, and the scratch area that one of them points
- * at.
- */
+/* What the host sets before a run: the registers, and the scratch area that one points at. */
 #ifndef SYSTOLE_TILE_REGISTERS_H
 #define SYSTOLE_TILE_REGISTERS_H
 

@@ -152,10 +152,7 @@ static double bank_words(const struct shape_goal *goal, const struct transfer *t
     return 2 * fmin(rows * power_above(columns), power_above(rows) * columns);
 }
 
-/*
- * Fill in "extents", and return how many words each total has while its terms are in other
- * tiles.
- */
+/* Fill in "extents", and return the words of each total while its terms are in other tiles. */
 static double carried_words(const struct tiling *tiling, const int64_t *tile, double *extents)
 {
     double results = 1;
@@ -189,10 +186,7 @@ static bool is_stacked(const struct shape_goal *goal, double words, struct range
         .stacked;
 }
 
-/*
- * A store has about a bank for each lane of its stream, or of the array's edge if those are
- * more.
- */
+/* A store has about a bank for each lane of its stream, or of the array's edge if more. */
 static bool has_stacked_rams(const struct shape_goal *goal, const int64_t *tile)
 {
     const struct tiling *tiling = goal->tiling;

@@ -37,10 +37,7 @@ static struct node *centre_of(const struct sketch *sketch, struct node *subscrip
     return NULL;
 }
 
-/*
- * Set "*leaf" to what else than the lines' counter and the sizes "node" varies with, if only
- * one.
- */
+/* Set "*leaf" to the only leaf of "node" other than the lines' counter and the sizes. */
 static bool find_leaf(const struct sketch *sketch, struct node *node, struct node **leaf, int *fuel)
 {
     bool own = node->op == OP_COUNTER && node->value == sketch->level;
@@ -126,10 +123,7 @@ static void choose_lookahead(struct sketch *sketch, int reader)
     buffer->extra = after - buffer->ahead;
 }
 
-/*
- * Return a process with counters for the row-major order of "stored", and fill in its
- * subscripts.
- */
+/* Return a process that counts "stored" in row-major order, and fill in its subscripts. */
 static struct process nest_of(const struct sketch *sketch, const struct stored *stored,
                               enum process_kind kind, struct node **subscripts)
 {
@@ -247,10 +241,7 @@ static struct node *chosen_tap(const struct sketch *sketch, const struct process
     return value;
 }
 
-/*
- * Each tap is one writer of the window, whose last subscript, if it gains one, is the tap's
- * leaf.
- */
+/* Each tap writes the window, whose last subscript, if it gains one, is the tap's leaf. */
 static struct process tapper(const struct sketch *sketch, const struct stored *window)
 {
     struct node *subscripts[MAX_RANK];

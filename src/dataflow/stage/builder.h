@@ -1,7 +1,4 @@
-/*
- * The parts of stage_process: the PEs with their feeders, and the drains. Private to this
- * folder.
- */
+/* The parts of stage_process: the PEs, their feeders and the drains. Private to this folder. */
 #ifndef SYSTOLE_DATAFLOW_STAGE_BUILDER_H
 #define SYSTOLE_DATAFLOW_STAGE_BUILDER_H
 
@@ -34,16 +31,10 @@ struct node *pe_share(struct builder *builder, struct node *value);
 /* Return a "product" of values that are fed, from a DSP block that PEs share; or NULL. */
 struct node *pe_shared_product(struct builder *builder, struct node *product);
 
-/*
- * handed.c: likewise, for a value that each PE had from the one before, and that starts from
- * rest.
- */
+/* handed.c: likewise, for a value that each PE had from the one before, starting from rest. */
 struct node *pe_handed(struct builder *builder, struct node *value);
 
-/*
- * handed.c: return a test on counters plus the position, with the counters looked at once; or
- * NULL.
- */
+/* handed.c: return a test on counters plus the position that reads the counters once; or NULL. */
 struct node *pe_threshold(const struct process *process, struct node *test);
 
 /* Return whether the counters from "first" up to "end" are all 0, as seen from "place". */

@@ -185,10 +185,7 @@ static struct node *relink(struct rewrite *rewrite, struct node *node)
     return process_link(holder->process, how, node->range, node->place, node->name);
 }
 
-/*
- * Whether "value" only chooses among what is fed and what comes from "loop" with a cycle to
- * spare.
- */
+/* Whether "value" only chooses among what is fed and what comes from "loop" a cycle early. */
 static bool only_passes(const struct node *value, int loop)
 {
     const struct link *link = value->link;

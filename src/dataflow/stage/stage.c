@@ -163,10 +163,7 @@ static void trust_limits(struct process *process)
     }
 }
 
-/*
- * The bursts show how short the counters may run, so a process with run-time sizes is built
- * again.
- */
+/* The bursts show how short the counters may run, so with run-time sizes it is built again. */
 struct process stage_process(struct arena *arena, const struct recurrences *all,
                              const struct mapping *mapping, bool probe)
 {

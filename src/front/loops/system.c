@@ -164,10 +164,7 @@ static struct def **add_carriers(struct builder *builder, struct def *source,
     return made;
 }
 
-/*
- * Give "first" a memory. If it "shares", so have the later demands on its source that lack a
- * route.
- */
+/* Give "first" a memory. If it "shares", so have the later unrouted demands on its source. */
 static bool add_memory(struct builder *builder, const struct terrain *terrain, struct demand *first,
                        bool shares)
 {

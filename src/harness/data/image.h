@@ -11,10 +11,7 @@ struct image {
     int channels;
 };
 
-/*
- * Return the array as an image. The last of three or more extents, up to "most", is the
- * channels.
- */
+/* Return it as an image. The last of three or more extents, up to "most", is the channels. */
 struct image image_of(const struct array *array, int most);
 
 /* Refuse an image whose rows are not those of the array. */

@@ -22,9 +22,7 @@ struct cell_kind {
     const char *avoid; /* if Yosys cannot simulate the cell: the option that maps it to logic */
 };
 
-/*
- * Where an ECP5's multipliers lie: in rows, each of blocks of four. All 0 for other parts.
- */
+/* Where an ECP5's multipliers lie: in rows, each of blocks of four. All 0 for other parts. */
 struct dsp_sites {
     int rows, blocks;
     int first_row;   /* its y */

@@ -49,10 +49,7 @@ struct node *node_tighten(struct graph *graph, struct type type, struct node *lo
 /* Return the sum of two loose floats, as one. */
 struct node *node_add_loose(struct graph *graph, struct type type, struct node *a, struct node *b);
 
-/*
- * Return an integer that is greatest for the float that REDUCE_MIN or REDUCE_MAX keeps; and
- * back.
- */
+/* Return an integer that is greatest for the float that "reduction" keeps; and back. */
 struct node *node_rank(struct graph *graph, struct type type, enum reduction reduction,
                        struct node *bits);
 struct node *node_unrank(struct graph *graph, struct type type, enum reduction reduction,

@@ -78,10 +78,7 @@ static struct recurrence *recurrence_new(struct arena *arena, const struct recur
     for (int id = 0; id < stage->vars.len; id++)
         t.vars[id].variable.value = translate_variable(&t, id);
     recurrence_trace(recurrence);
-    /*
-     * A centred subscript is right only where its guards hold, and a walk fetches for all
-     * points.
-     */
+    /* A centred subscript is right only where its guards hold, but walks fetch for all points. */
     if (!earlier->fetched && recurrence_centre_reads(recurrence))
         recurrence_trace(recurrence);
     return recurrence;

@@ -151,10 +151,7 @@ static isl_stat add_bound(__isl_take isl_constraint *face, void *user)
     return isl_stat_ok;
 }
 
-/*
- * Return the lower bounds on "index" that slide with the indices of the results, if it is
- * reduced.
- */
+/* Return the lower bounds on "index" that slide with the results' indices, if it is reduced. */
 static nodes sliding_bounds(const struct recurrence *from, int index)
 {
     struct bounds_of_index bounds = {from, index, {0}};

@@ -1,7 +1,4 @@
-/*
- * A sum whose constant coefficients read the same backwards, or opposite, takes half the
- * products.
- */
+/* A sum whose constant factors read the same backwards, or opposite, takes half the products. */
 #include "ir/graph/factor.h"
 #include "schedule/variant/builder.h"
 

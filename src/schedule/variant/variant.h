@@ -7,10 +7,7 @@
 
 #include "schedule/search.h"
 
-/*
- * Keep the mappings of "variant" that take at most so many cycles; return the fewest of any so
- * far.
- */
+/* Keep the mappings of "variant" that take at most so many cycles; return the fewest so far. */
 typedef int64_t variant_search(void *context, const struct recurrence *variant,
                                const struct goal *goal, int64_t most);
 

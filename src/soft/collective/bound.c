@@ -9,10 +9,7 @@ int collective_capacity(const struct collective *collective, int node)
     return MIN(collective->ports, topology_degree(collective->topology, node));
 }
 
-/*
- * Return the steps for "count" messages through "width" channels, if none can come before
- * "first".
- */
+/* Return the steps for "count" messages through "width" channels, if none comes before "first". */
 static int queue_steps(long count, long width, int first)
 {
     return count > 0 ? (int)((count + width - 1) / width) - 1 + first : 0;
@@ -80,10 +77,7 @@ static int cut_bound(const struct collective *collective, const bool *inside)
     return width ? queue_steps(count, width, collective->latency) : 0;
 }
 
-/*
- * A large network is cut only between the nodes that are nearer to one end of an arc or the
- * other.
- */
+/* A large network is cut only between the nodes nearer to one end of an arc and the others. */
 static int cuts_bound(const struct collective *collective)
 {
     const struct topology *topology = collective->topology;

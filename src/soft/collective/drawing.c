@@ -35,10 +35,7 @@ static struct spot spot_of(const struct topology *topology, int node)
     return (struct spot){radius * (1 + sin(angle)), radius * (1 - cos(angle))};
 }
 
-/*
- * Draw an arc, "aside" to its right. One that wraps round a grid bows clear of the nodes
- * between.
- */
+/* Draw an arc, "aside" to its right. One that wraps round a grid bows clear of its nodes. */
 static void draw_arc(FILE *out, const struct topology *topology, int from, int to, double aside,
                      const char *more)
 {

@@ -147,10 +147,7 @@ static bool suits_greedy(const struct variant *variant, bool is_direct)
             (variant->task.symmetry->maps.len == 1 && collective->pattern != PATTERN_ALL_GATHER));
 }
 
-/*
- * The first attempts are made however short the time is, but for those that repeat a symmetric
- * one.
- */
+/* The first attempts are made however short the time is, unless they repeat a symmetric one. */
 static void try_greedy(struct search *search, int round)
 {
     const struct collective *first = &search->variants.at[0].task.collective;
