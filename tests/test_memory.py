@@ -118,6 +118,12 @@ def test_short_queues_are_predicted():
             Y[y,x,c] = sum(X[y,k,c] for k in 0..10)""",
             id="results_wait_in_a_queue",
         ),
+        pytest.param(
+            "--bus-bits 64 --memory-latency 1 --max-ram 2475 --target xc7 --clock 400 --array 2",
+            """input X[11] : u7; input H[11] : u13 default 0; output Y[55] : i40
+            Y[n] = sum(H[4*m - n + 2] * X[m] for m in 0..10)""",
+            id="the_core_waits_for_its_sink",
+        ),
     ],
 )
 def test_tiles_of_a_few_steps_are_predicted(options, text, tmp_path):

@@ -176,6 +176,27 @@ static void note_moved(struct player *player, enum direction way, int64_t cycles
         all[player->read++].read_at = player->now;
 }
 
+/* Return the fewest cycles from a visit's last step until its sinks have freed its place. */
+static int64_t freeing_lag(const struct player *player, int number)
+{
+    const struct pass *pass = pass_of(player, number);
+    const struct visit *visit = &player->run->visits.at[number];
+    int64_t writes = visit->ends[WRITES] - (number ? visit[-1].ends[WRITES] : 0), longest = 1;
+
+    vec_each (route, pass->routes) {
+        if (!route->stream || !route->transfer->writes)
+            continue;
+
+        const struct pipeline *sink = plan_stream(pass->plan, route->stream);
+
+        vec_each (effect, sink->process.effects)
+            if ((*effect)->op == OP_COMMIT)
+                longest =
+                    MAX(longest, MIN(sink->process.steps, writes) + sink->slots[(*effect)->id].at);
+    }
+    return pass_pipeline(pass)->last_effect + 2 * (credit_lag(pass) - 1) + longest;
+}
+
 static void start_core(struct player *player)
 {
     int before =
@@ -188,9 +209,8 @@ static void start_core(struct player *player)
     int64_t start = MAX(visit->moved[READS], player->started ? visit[-1].finishes : 0);
 
     if (before >= 0 && pass_of(player, before)->core)
-        start = MAX(start, MAX(visit[-2].moved[WRITES],
-                               visit[-2].finishes - 1 + 2 * credit_lag(pass_of(player, before)) +
-                                   pass_pipeline(pass_of(player, before))->last_effect));
+        start = MAX(start,
+                    MAX(visit[-2].moved[WRITES], visit[-2].finishes + freeing_lag(player, before)));
     visit->finishes = (pass_of(player, player->started)->core ? start : player->now) + visit->steps;
     player->started++;
     note_moved(player, WRITES, 0);
