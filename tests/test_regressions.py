@@ -7,6 +7,16 @@ from hardware import check_lint, check_prediction
 from support import systole_json, write_kernel
 
 CASES = {
+    "commit_in_the_last_cycle_before_a_stall": (
+        "--target ecp5 --array 4x3 --mapping Y=2 --mapping Z=2 --lanes Y=2",
+        """
+        input A[19, 19] : u16; output Y[19, 3] : i40; output Z[19, 3] : u15
+        const B[19, 3] : i12
+        B[j,d] = 37*j - 101*d*d + 11
+        Y[i,d] = sum(A[i,j] * B[j,d] for j in 0..i)
+        Z[a,b] = 1 + Y[a,b]
+        """,
+    ),
     "no_stage_is_left": (
         "--array 2",
         """

@@ -79,14 +79,15 @@ static struct player *next_event(const struct game *game, int process, bool *cla
                                  int64_t *position)
 {
     struct player *next = NULL;
+    int lag = game->timing->pipelines[process].claim_lag - 1;
 
     for (int k = 0; k < 2 * game->runners[process].players.len; k++) {
         struct player *player = game->runners[process].players.at[k / 2];
         const struct port *port = player->port;
         bool claim = k % 2;
-        int64_t at =
-            claim ? window_step(&port->window, player->claimed * player->group) + port->claim_at + 1
-                  : port_commit_position(port, last_block(player, player->committed));
+        int64_t at = claim ? window_step(&port->window, player->claimed * player->group) +
+                                 port->claim_at + lag
+                           : port_commit_position(port, last_block(player, player->committed));
 
         if ((claim ? player->claimed : player->committed) == player->groups)
             continue;
@@ -106,6 +107,7 @@ static bool play(const struct game *game, int process)
 {
     struct runner *runner = &game->runners[process];
     bool moved = !runner->started && start(game, process), claims = false;
+    bool restarts_late = game->timing->pipelines[process].local_enables;
     int64_t position = 0;
 
     for (struct player *player;
@@ -121,7 +123,7 @@ static bool play(const struct game *game, int process)
 
         if (cycle < 0)
             break;
-        runner->delay = MAX(runner->delay, cycle - position);
+        runner->delay = MAX(runner->delay, cycle + restarts_late - position);
         player->claimed++;
     }
     return moved;
