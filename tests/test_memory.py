@@ -124,6 +124,12 @@ def test_short_queues_are_predicted():
             Y[n] = sum(H[4*m - n + 2] * X[m] for m in 0..10)""",
             id="the_core_waits_for_its_sink",
         ),
+        pytest.param(
+            "--bus-bits 64 --memory-latency 20 --array 5",
+            """input X[2, 7, 13, 2] : i8 default 1; output Y[2, 9, 14, 2] : i13
+            Y[b,y,x,c] = sum((r + 2*s + 1) * X[b,y+r-3,x+s-3,c] for r in 0..3, s in 0..1)""",
+            id="padding_shares_words_with_the_row",
+        ),
     ],
 )
 def test_tiles_of_a_few_steps_are_predicted(options, text, tmp_path):

@@ -59,6 +59,16 @@ static int64_t sink_steps(const struct itinerary *itinerary, const struct entry 
            bus_words(itinerary->bus, 0, transfer_bytes(entry->route->transfer));
 }
 
+/* systole_axi_align needs a step for each word that it takes, and one to flush what spills. */
+static int64_t align_steps(const struct bus *bus, int64_t from, int64_t to, int64_t bytes,
+                           bool flushes)
+{
+    int64_t words = bus_words(bus, from, bytes);
+    int64_t in_last = MIN(bytes, (from + bytes - 1) % bus->bytes + 1);
+
+    return words + (flushes && bus_words(bus, to + bytes - in_last, in_last) > 1);
+}
+
 static void add_piece(struct lister *lister, enum direction way)
 {
     struct node *const *fields = lister->itinerary->walks[way].outputs.at;
@@ -74,9 +84,12 @@ static void add_piece(struct lister *lister, enum direction way)
             piece.real ? (int64_t)(value_of(lister, fields[FIELD_ADDRESS]) % PAGE_BYTES) : 0;
         piece.bytes = (int64_t)value_of(lister, fields[FIELD_BYTES]);
         piece.entry = (int)value_of(lister, fields[FIELD_ENTRY]);
-        piece.steps =
-            MAX(bus_words(bus, piece.address, piece.bytes),
-                bus_words(bus, (int64_t)value_of(lister, fields[FIELD_PLACE]), piece.bytes));
+
+        int64_t place = (int64_t)value_of(lister, fields[FIELD_PLACE]);
+
+        piece.steps = way == READS ? align_steps(bus, piece.address, place, piece.bytes,
+                                                 value_of(lister, fields[FIELD_ENDS]))
+                                   : align_steps(bus, place, piece.address, piece.bytes, true);
         lister->steps[way] += piece.steps;
 
         const struct entry *entry = &lister->itinerary->walks[way].entries.at[piece.entry];
