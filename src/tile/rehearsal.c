@@ -188,11 +188,12 @@ static int64_t freeing_lag(const struct player *player, int number)
             continue;
 
         const struct pipeline *sink = plan_stream(pass->plan, route->stream);
+        int64_t words = bus_words(player->bus, 0, transfer_bytes(route->transfer));
+        int64_t beats = MIN(sink->process.steps, (writes + words - 1) / words);
 
         vec_each (effect, sink->process.effects)
             if ((*effect)->op == OP_COMMIT)
-                longest =
-                    MAX(longest, MIN(sink->process.steps, writes) + sink->slots[(*effect)->id].at);
+                longest = MAX(longest, beats + sink->slots[(*effect)->id].at);
     }
     return pass_pipeline(pass)->last_effect + 2 * (credit_lag(pass) - 1) + longest;
 }
