@@ -236,6 +236,26 @@ def test_every_quotient_and_remainder(tmp_path, top, bottom):
     assert list(zip(*results, strict=True)) == [divmod(a, b) if b else (0, 0) for a, b in pairs]
 
 
+def test_a_divider_whose_turn_moves_with_the_size(tmp_path):
+    """i counts down from its maximum, so a long problem divides soon after a short one."""
+    path = write_kernel(
+        tmp_path,
+        """kernel dut
+        param N = 7
+        input A[N] : i32; input B[2, 5] : u25; output Y[5] : u8
+        system i in 0..N-1, j in 0..4 {
+          var b : u16
+          b[i,j] = 0 when i >= N or j < 0
+          b[i,j] = b[i+2,j-1] ^ 1
+          Y[j] = b[N-1,j] ^ (A[i] // B[1,j])
+        }
+        """,
+    )
+    sizes = [f"--size=N={size}" for size in (1, 7, 4, 7, 5, 4)]
+    options = ["--array=7", "--space=j", "--runtime=N", "--sim=icarus", *sizes]
+    assert systole_json("sim", path, *options)["status"] == "pass"
+
+
 def test_a_sliding_read_keeps_its_cycles(tmp_path):
     path = write_kernel(
         tmp_path,

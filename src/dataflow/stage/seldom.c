@@ -94,6 +94,11 @@ static struct node *unfed(struct rewrite *rewrite, struct node *node)
     return node->op == OP_FEED && node->ref == rewrite->context ? node->args[0] : NULL;
 }
 
+static struct linear tested_form(struct arena *arena, struct node *test)
+{
+    return linear_of(arena, test->op == OP_IS || test->op == OP_NOT ? test->args[0] : test);
+}
+
 /* Does "test" hold for one value of a counter at most, given those outside it? */
 static bool pins(struct arena *arena, struct node *test, int level)
 {
@@ -102,8 +107,7 @@ static bool pins(struct arena *arena, struct node *test, int level)
     if (test->levels >> level != 1 || test->op == OP_LAST)
         return test->levels >> level == 1;
 
-    struct node *form = test->op == OP_IS || test->op == OP_NOT ? test->args[0] : test;
-    struct linear terms = linear_of(arena, form);
+    struct linear terms = tested_form(arena, test);
 
     vec_each (term, terms.terms) {
         const struct node *atom = term->atom->op == OP_ASSUME ? term->atom->args[0] : term->atom;
@@ -114,9 +118,21 @@ static bool pins(struct arena *arena, struct node *test, int level)
     return count == 1;
 }
 
+/* Is that value the same in every problem? It is not if run-time sizes take part. */
+static bool stays_put(struct arena *arena, struct node *test)
+{
+    struct linear terms = tested_form(arena, test);
+
+    vec_each (term, terms.terms)
+        if (!term->atom->levels && term->atom->place.zone != ZONE_STATIC)
+            return false;
+    return true;
+}
+
 /* Return the fewest cycles between two steps in which all of "tests" hold. */
 static int64_t spacing(const struct process *process, nodes tests, bool skips_padding)
 {
+    struct arena *arena = process->graph->arena;
     int64_t period = 1, jitter = 0, most = 1;
 
     for (int level = process->level_count - 1; level >= 0; level--) {
@@ -125,9 +141,10 @@ static int64_t spacing(const struct process *process, nodes tests, bool skips_pa
         bool pinned = used == 1, steady = pinned;
 
         vec_each (test, tests) {
-            pinned |= pins(process->graph->arena, *test, level);
-            steady |= pins(process->graph->arena, *test, level) && (*test)->levels == 1U << level &&
-                      ((*test)->op == OP_LAST || counter->least_trip == counter->trip);
+            pinned |= pins(arena, *test, level);
+            steady |= pins(arena, *test, level) && (*test)->levels == 1U << level &&
+                      ((*test)->op == OP_LAST ||
+                       (counter->least_trip == counter->trip && stays_put(arena, *test)));
         }
         if (!pinned)
             break;
