@@ -187,6 +187,16 @@ def test_header_remakes_a_running_sum_on_a_slanted_space(tmp_path, array):
         assert (tmp_path / "band" / source).read_text() == (tmp_path / "first" / source).read_text()
 
 
+def test_map_says_when_no_stage_is_left(tmp_path):
+    path = write_kernel(
+        tmp_path,
+        """kernel dut
+        input X[4] : i8; output Y[4] : i8 default 7
+        system i in 0..3 { var a : i8; a[i] = X[i]; Y[i] = a[i] when i > 5 }""",
+    )
+    assert systole("map", path, "--array", 2).stdout.startswith("There is nothing to map")
+
+
 @pytest.mark.parametrize(
     ("options", "status", "message"),
     [

@@ -254,11 +254,15 @@ void compile_list_mappings(struct arena *arena, const struct facts *facts,
 
     for (size_t k = 0; k < json_array_size(stages) && !as_json; k++)
         print_table(arena, json_array_get(stages, k), out);
-    if (as_json)
+    if (as_json) {
         json_dumpf(all, out, JSON_INDENT(2) | JSON_REAL_PRECISION(6));
-    fprintf(out, "%s\n",
-            as_json ? ""
-                    : "The nest lists each counter and its trip count, outermost first. Choose "
-                      "with --mapping N.");
+        fputc('\n', out);
+    } else if (json_array_size(stages)) {
+        fputs("The nest lists each counter and its trip count, outermost first. Choose with "
+              "--mapping N.\n",
+              out);
+    } else {
+        fputs("There is nothing to map: every element of the outputs is a default.\n", out);
+    }
     json_decref(all);
 }
