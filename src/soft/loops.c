@@ -22,6 +22,21 @@ struct loops {
     int leaves;
 };
 
+const char *printer_level(const struct c_printer *p, const struct vector *row)
+{
+    struct text name = text_new(p->program->arena);
+
+    for (int k = 0; k < p->nest->count; k++)
+        if (row->at[k])
+            listing_item(
+                &name, "_", "%s%s%s", row->at[k] < 0 ? "minus_" : "", p->indices[k],
+                llabs(row->at[k]) > 1 ? arena_printf(name.arena, "_x%lld", llabs(row->at[k])) : "");
+    for (int k = 0; k < p->nest->count; k++)
+        if (row->at[k] && strcmp(name.at, p->indices[k]) == 0)
+            return name.at;
+    return names_local(p->program->names, "%s", name.at);
+}
+
 static __isl_give isl_set *without_inner(const struct c_nest *nest, __isl_take isl_set *set)
 {
     return isl_set_eliminate(set, isl_dim_set, (unsigned)nest->count,

@@ -4,14 +4,10 @@
  */
 #include "soft/printer.h"
 
-#include "front/check/sets.h"
 #include "front/syntax/border.h"
 #include "front/syntax/operator.h"
 
 #include <inttypes.h>
-#include <isl/ast_build.h>
-#include <isl/id.h>
-#include <isl/printer.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -569,76 +565,6 @@ const char *printer_inline(const struct c_printer *p, const struct value *value)
     bare.held.at = NULL;
     bare.held.len = bare.held.cap = 0;
     return print(&bare, value, EXACT).text;
-}
-
-isl_set *printer_name_parameters(const struct c_printer *p, isl_set *set)
-{
-    for (int k = 0; k < isl_set_dim(set, isl_dim_param); k++)
-        set = isl_set_set_dim_id(set, isl_dim_param, (unsigned)k,
-                                 isl_id_alloc(p->program->facts->isl, p->parameters[k], NULL));
-    return set;
-}
-
-const char *printer_isl(struct arena *arena, isl_ast_expr *expr)
-{
-    isl_printer *out = isl_printer_to_str(isl_ast_expr_get_ctx(expr));
-
-    out = isl_printer_set_output_format(out, ISL_FORMAT_C);
-    out = isl_ast_expr_op_type_set_print_name(out, isl_ast_expr_op_min, "min64");
-    out = isl_ast_expr_op_type_set_print_name(out, isl_ast_expr_op_max, "max64");
-    out = isl_ast_expr_op_type_set_print_name(out, isl_ast_expr_op_fdiv_q, "div64");
-    out = isl_printer_print_ast_expr(out, expr);
-
-    char *printed = isl_printer_get_str(out);
-    const char *text = arena_printf(arena, "%s", printed);
-
-    free(printed);
-    isl_printer_free(out);
-    isl_ast_expr_free(expr);
-    return text;
-}
-
-/* Return a set of the nest's points with the indices as more parameters. */
-static __isl_give isl_set *as_parameters(const struct c_printer *p, __isl_take isl_set *set)
-{
-    int sizes = isl_set_dim(set, isl_dim_param), count = isl_set_dim(set, isl_dim_set);
-
-    set = printer_name_parameters(p, set);
-    for (int k = 0; k < count; k++)
-        set = isl_set_set_dim_id(set, isl_dim_set, (unsigned)k,
-                                 isl_id_alloc(p->program->facts->isl, p->indices[k], NULL));
-    return isl_set_params(
-        isl_set_move_dims(set, isl_dim_param, (unsigned)sizes, isl_dim_set, 0, (unsigned)count));
-}
-
-const char *printer_test(const struct c_printer *p, isl_set *points, isl_set *where)
-{
-    isl_set *known = isl_set_from_basic_set(isl_basic_set_intersect(
-        isl_set_plain_unshifted_simple_hull(isl_set_copy(where)),
-        isl_set_plain_unshifted_simple_hull(isl_set_copy(p->nest->domain))));
-    isl_set *test = set_tidy(isl_set_intersect(isl_set_copy(points), isl_set_copy(known)));
-
-    test = as_parameters(p, isl_set_gist(test, known));
-
-    isl_ast_build *build = isl_ast_build_from_context(isl_set_universe(isl_set_get_space(test)));
-    isl_ast_expr *expr = isl_ast_build_expr_from_set(build, test);
-
-    isl_ast_build_free(build);
-    return printer_isl(p->program->arena, expr);
-}
-
-const char *printer_level(const struct c_printer *p, const struct vector *row)
-{
-    struct text name = text_new(p->program->arena);
-
-    for (int k = 0; k < p->nest->count; k++)
-        if (row->at[k])
-            listing_item(&name, "_", "%s%s%s", row->at[k] < 0 ? "minus_" : "", p->indices[k],
-                         llabs(row->at[k]) > 1 ? format(p, "_x%lld", llabs(row->at[k])) : "");
-    for (int k = 0; k < p->nest->count; k++)
-        if (row->at[k] && strcmp(name.at, p->indices[k]) == 0)
-            return name.at;
-    return names_local(p->program->names, "%s", name.at);
 }
 
 struct c_printer printer_new(struct c_program *program, const struct c_nest *nest, struct text *out)
