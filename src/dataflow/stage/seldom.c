@@ -12,6 +12,8 @@ struct need {
     nodes guards;
 };
 
+enum pin { PIN_NONE, PIN_MOVING, PIN_STEADY };
+
 /* An operator that has been built, which a quotient shares with its remainder. */
 struct built {
     struct node *start;
@@ -94,61 +96,54 @@ static struct node *unfed(struct rewrite *rewrite, struct node *node)
     return node->op == OP_FEED && node->ref == rewrite->context ? node->args[0] : NULL;
 }
 
-static struct linear tested_form(struct arena *arena, struct node *test)
+/*
+ * Return how "test" pins a counter: whether it holds for one value at most, given the counters
+ * outside, and whether that value moves with them or with a run-time size.
+ */
+static enum pin find_pin(const struct process *process, struct node *test, int level)
 {
-    return linear_of(arena, test->op == OP_IS || test->op == OP_NOT ? test->args[0] : test);
-}
+    if (test->levels >> level != 1)
+        return PIN_NONE;
 
-/* Does "test" hold for one value of a counter at most, given those outside it? */
-static bool pins(struct arena *arena, struct node *test, int level)
-{
+    bool alone = test->levels == 1U << level;
+
+    if (test->op == OP_LAST)
+        return alone ? PIN_STEADY : PIN_MOVING;
+
+    const struct counter *counter = &process->counters[level];
+    struct linear terms = linear_of(process->graph->arena,
+                                    test->op == OP_IS || test->op == OP_NOT ? test->args[0] : test);
+    bool steady = alone && counter->least_trip == counter->trip;
     int count = 0;
-
-    if (test->levels >> level != 1 || test->op == OP_LAST)
-        return test->levels >> level == 1;
-
-    struct linear terms = tested_form(arena, test);
 
     vec_each (term, terms.terms) {
         const struct node *atom = term->atom->op == OP_ASSUME ? term->atom->args[0] : term->atom;
 
         if (atom->levels >> level)
             count += atom->op == OP_COUNTER ? 1 : 2;
+        steady &= term->atom->levels || term->atom->place.zone == ZONE_STATIC;
     }
-    return count == 1;
-}
-
-/* Is that value the same in every problem? It is not if run-time sizes take part. */
-static bool stays_put(struct arena *arena, struct node *test)
-{
-    struct linear terms = tested_form(arena, test);
-
-    vec_each (term, terms.terms)
-        if (!term->atom->levels && term->atom->place.zone != ZONE_STATIC)
-            return false;
-    return true;
+    return count != 1 ? PIN_NONE : steady ? PIN_STEADY : PIN_MOVING;
 }
 
 /* Return the fewest cycles between two steps in which all of "tests" hold. */
 static int64_t spacing(const struct process *process, nodes tests, bool skips_padding)
 {
-    struct arena *arena = process->graph->arena;
     int64_t period = 1, jitter = 0, most = 1;
 
     for (int level = process->level_count - 1; level >= 0; level--) {
         const struct counter *counter = &process->counters[level];
         int64_t used = skips_padding ? process->mapping->levels[level].used : counter->trip;
-        bool pinned = used == 1, steady = pinned;
+        enum pin best = used == 1 ? PIN_STEADY : PIN_NONE;
 
         vec_each (test, tests) {
-            pinned |= pins(arena, *test, level);
-            steady |= pins(arena, *test, level) && (*test)->levels == 1U << level &&
-                      ((*test)->op == OP_LAST ||
-                       (counter->least_trip == counter->trip && stays_put(arena, *test)));
+            enum pin pin = find_pin(process, *test, level);
+
+            best = MAX(best, pin);
         }
-        if (!pinned)
+        if (best == PIN_NONE)
             break;
-        jitter += steady ? 0 : (used - 1) * period;
+        jitter += best == PIN_STEADY ? 0 : (used - 1) * period;
         period *= counter->least_trip;
         most = MAX(most, period - jitter);
     }
