@@ -177,25 +177,12 @@ static void note_moved(struct player *player, enum direction way, int64_t cycles
 }
 
 /* Return the fewest cycles from a visit's last step until its sinks have freed its place. */
-static int64_t freeing_lag(const struct player *player, int number)
+static int64_t freeing_lag(const struct player *player, int visit)
 {
-    const struct pass *pass = pass_of(player, number);
-    const struct visit *visit = &player->run->visits.at[number];
-    int64_t writes = visit->ends[WRITES] - (number ? visit[-1].ends[WRITES] : 0), longest = 1;
+    const struct pass *pass = pass_of(player, visit);
 
-    vec_each (route, pass->routes) {
-        if (!route->stream || !route->transfer->writes)
-            continue;
-
-        const struct pipeline *sink = plan_stream(pass->plan, route->stream);
-        int64_t words = bus_words(player->bus, 0, transfer_bytes(route->transfer));
-        int64_t beats = MIN(sink->process.steps, (writes + words - 1) / words);
-
-        vec_each (effect, sink->process.effects)
-            if ((*effect)->op == OP_COMMIT)
-                longest = MAX(longest, beats + sink->slots[(*effect)->id].at);
-    }
-    return pass_pipeline(pass)->last_effect + 2 * (credit_lag(pass) - 1) + longest;
+    return pass_pipeline(pass)->last_effect + 2 * (credit_lag(pass) - 1) +
+           player->run->visits.at[visit].draining;
 }
 
 static void start_core(struct player *player)

@@ -50,13 +50,38 @@ static bool is_dropped(struct lister *lister, const struct walk *walk, enum tier
     return false;
 }
 
+static int64_t beat_words(const struct bus *bus, const struct route *route)
+{
+    return bus_words(bus, 0, transfer_bytes(route->transfer));
+}
+
 static int64_t sink_steps(const struct itinerary *itinerary, const struct entry *entry)
 {
     const struct pipeline *sink =
         plan_stream(itinerary->passes.at[entry->pass]->plan, entry->route->stream);
 
     return (sink->local_enables ? QUEUED_BEATS : SINK_BEATS) *
-           bus_words(itinerary->bus, 0, transfer_bytes(entry->route->transfer));
+           beat_words(itinerary->bus, entry->route);
+}
+
+/* Return the cycles until the slowest sink has emptied its store, in a visit of so many writes. */
+static int64_t drain_cycles(const struct bus *bus, const struct pass *pass, int64_t writes)
+{
+    int64_t longest = 1;
+
+    vec_each (route, pass->routes) {
+        if (!route->stream || !route->transfer->writes)
+            continue;
+
+        const struct pipeline *sink = plan_stream(pass->plan, route->stream);
+        int64_t beats =
+            MIN(sink->process.steps, (int64_t)wide_ceil_div(writes, beat_words(bus, route)));
+
+        vec_each (effect, sink->process.effects)
+            if ((*effect)->op == OP_COMMIT)
+                longest = MAX(longest, beats + sink->slots[(*effect)->id].at);
+    }
+    return longest;
 }
 
 /* systole_axi_align needs a step for each word that it takes, and one to flush what spills. */
@@ -162,6 +187,7 @@ static void add_visit(struct lister *lister)
                 (int64_t)value_of(lister, lister->itinerary->walks[WALK_SIZES].outputs.at[1 + k]);
         machine_set_sizes(&lister->core, lister->told);
         visit.steps = machine_steps(&lister->core, &pass_pipeline(pass)->process);
+        visit.draining = drain_cycles(lister->itinerary->bus, pass, visit.ends[WRITES] - written);
     }
     vec_push(lister->arena, lister->run.visits, visit);
 }

@@ -28,6 +28,7 @@ struct visit {
     int64_t ends[2];  /* by direction: the steps of all pieces up to its last */
     int64_t moved[2]; /* once they are taken: the cycle from which the core knows it */
     int64_t waiting;  /* the steps of its last writes that can wait in their sink */
+    int64_t draining; /* the cycles that its slowest sink takes to empty a store */
     int64_t reads;    /* the steps of all reads up to its last, even one that the core ignores */
     int64_t read_at;  /* the cycle of that step */
     int64_t finishes; /* once it has started: the cycle after its last step */
