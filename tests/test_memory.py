@@ -130,6 +130,41 @@ def test_short_queues_are_predicted():
             Y[b,y,x,c] = sum((r + 2*s + 1) * X[b,y+r-3,x+s-3,c] for r in 0..3, s in 0..1)""",
             id="padding_shares_words_with_the_row",
         ),
+        pytest.param(
+            "--memory-latency 20 --tile n=2,m=1 --array 4x3 --mapping 1",
+            """input X[14] : i3; input H[4] : i2 default 0; output Y[28] : i40
+            Y[n] = sum(H[n - 2*m] * X[m] for m in 0..13)""",
+            id="the_pieces_wait_for_the_next_entry",
+        ),
+        pytest.param(
+            "--bus-bits 64 --memory-latency 1 --max-ram 2777 --pipeline 4 --array 6 --mapping 2",
+            """input X[2, 9] : i8 default 0; output Y[5, 9] : i43
+            Y[i,j] = X[i // 3, j] + 4 + X[i, 8 - j]""",
+            id="an_entry_loads_in_a_stall",
+        ),
+        pytest.param(
+            "--bus-bits 32 --memory-latency 1 --tile i=2,j=2,l=2 --pipeline 3 --array 4x5",
+            """input X[3, 6] : bf16; output Y[6, 3] : i3
+            Y[i,j] = sum(X[k,i] for k in 0..2, l in 0..3)""",
+            id="each_sink_starts_at_its_own_commit",
+        ),
+        pytest.param(
+            "--bus-bits 32 --memory-latency 1 --tile i=1,j=1,k=1,l=4 --pipeline 2 --array 7",
+            """input X[4, 5] : f16; input W[5, 4] : f64; output Y[5, 4] : f64
+            Y[i,j] = sum(max(W[i,j], X[j,i]) for k in 0..4, l in 0..min(3, j))""",
+            id="each_sink_holds_its_own_results",
+        ),
+        pytest.param(
+            "--bus-bits 32 --memory-latency 1 --tile j=1,k=4 --array 7 --mapping 3",
+            """input X[12] : i7; output Y[12, 12] : u8 default 0
+            system i in 0..11, j in 0..i, k in 0..j {
+              var v : u7
+              v[i,j,k] = 3 when not (0 <= i <= 11 and 0 <= j <= i and 0 <= k <= j)
+              v[i,j,k] = (X[i] + v[i-2,j-1,k+1] + v[i-1,j,k-1]) ^ j
+              Y[i,j] = v[i,j,k] when k == j
+            }""",
+            id="only_the_last_sink_waits_for_ignored_inputs",
+        ),
     ],
 )
 def test_tiles_of_a_few_steps_are_predicted(options, text, tmp_path):

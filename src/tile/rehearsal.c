@@ -30,9 +30,8 @@ struct mover {
     int count;
     const struct engine *engine;
     int offered, split, aligned;  /* the pieces that each part has finished with */
-    int64_t depth;                /* of the walk's last leg */
-    int64_t entered_at, taken_at; /* when that took an entry, and the engine a piece */
-    int64_t found_at, freed_at;   /* when the leg before had that entry, and room for the next */
+    int64_t depth, search_depth;  /* of the walk's last leg, and of the one before */
+    int64_t entered_at, taken_at; /* when the last took an entry, and the engine a piece */
     struct queue queue;
     int64_t split_at, stepped_at, popped_at;
     int64_t word, left;              /* of the piece that is being split */
@@ -134,9 +133,13 @@ static int visit_before(const struct player *player, int visit)
     return visit >= 2 && all[visit - 2].pass == all[visit].pass ? visit - 2 : -1;
 }
 
-/* A core's results also wait for the inputs that they do not depend on. */
+/* A core's last sink also waits for the inputs that no result depends on. */
 static bool has_all_inputs(struct player *player, int visit, const struct array *stream)
 {
+    const struct plan *plan = pass_of(player, visit)->plan;
+
+    if (plan_stream(plan, stream) != &plan->pipelines[plan->process_count - 1])
+        return true;
     return visit < player->read &&
            has_come(player, player->run->visits.at[visit].read_at + ALIGN_CYCLES + CREDIT_CYCLES +
                                 stream_lag(pass_of(player, visit), stream));
@@ -176,13 +179,13 @@ static void note_moved(struct player *player, enum direction way, int64_t cycles
         all[player->read++].read_at = player->now;
 }
 
-/* Return the fewest cycles from a visit's last step until its sinks have freed its place. */
-static int64_t freeing_lag(const struct player *player, int visit)
+/* Return the first cycle in which a core can know that its sinks have freed a visit's place. */
+static int64_t freed_at(const struct player *player, int number)
 {
-    const struct pass *pass = pass_of(player, visit);
+    const struct visit *visit = &player->run->visits.at[number];
+    int64_t credits = 2 * (credit_lag(pass_of(player, number)) - 1);
 
-    return pass_pipeline(pass)->last_effect + 2 * (credit_lag(pass) - 1) +
-           player->run->visits.at[visit].draining;
+    return MAX(visit->moved[WRITES], visit->finishes + visit->draining + credits);
 }
 
 static void start_core(struct player *player)
@@ -197,8 +200,7 @@ static void start_core(struct player *player)
     int64_t start = MAX(visit->moved[READS], player->started ? visit[-1].finishes : 0);
 
     if (before >= 0 && pass_of(player, before)->core)
-        start = MAX(start,
-                    MAX(visit[-2].moved[WRITES], visit[-2].finishes + freeing_lag(player, before)));
+        start = MAX(start, freed_at(player, before));
     visit->finishes = (pass_of(player, player->started)->core ? start : player->now) + visit->steps;
     player->started++;
     note_moved(player, WRITES, 0);
@@ -215,9 +217,23 @@ static int64_t slot_cycle(const struct mover *mover, int64_t slot)
     return piece->listed - (piece->slot - slot);
 }
 
+/* Whether the entries' leg stood still, for an earlier entry, as it loaded this piece's tile. */
+static bool loads_in_a_stall(const struct mover *mover, const struct piece *piece)
+{
+    int64_t back = piece->load ? mover->search_depth - piece->load : -1;
+
+    while (back >= 0 && piece > mover->pieces) {
+        piece--;
+        if (piece->search && back == 0)
+            return piece->waited;
+        back -= piece->search;
+    }
+    return false;
+}
+
 /*
- * A walk goes on while its skid register has room. So does the search for the next entry that is
- * not dropped, while it is at most one entry ahead of the pieces' leg.
+ * A walk goes on while its skid register has room. The search for the next entry that is not
+ * dropped starts when the pieces' leg has loaded the one before. Loading goes on in a stall too.
  */
 static void list_piece(struct mover *mover)
 {
@@ -225,15 +241,20 @@ static void list_piece(struct mover *mover)
 
     piece->slot = piece[-1].slot + 1 + piece->gap;
     piece->listed = MAX(piece[-1].listed, mover->taken_at) + 1 + piece->gap;
-    if (!piece->search)
+    if (!piece->search || !piece->lead)
         return;
-    mover->found_at = MAX(mover->found_at, mover->freed_at) + piece->search;
-    mover->freed_at = mover->entered_at;
-    while (slot_cycle(mover, piece->slot - mover->depth) < mover->found_at) {
+
+    int64_t back = mover->depth + piece->lead;
+    int64_t found = mover->entered_at + piece->search - loads_in_a_stall(mover, piece);
+
+    mover->entered_at = MAX(found, slot_cycle(mover, piece->slot - back - 1) + 1);
+    piece->waited = mover->entered_at > found;
+    piece->slot--;
+    piece->listed--;
+    while (slot_cycle(mover, piece->slot - back + 1) <= mover->entered_at) {
         piece->slot++;
         piece->listed++;
     }
-    mover->entered_at = slot_cycle(mover, piece->slot - mover->depth);
 }
 
 static void take_piece(struct player *player, struct mover *mover, int64_t cycle)
@@ -428,12 +449,13 @@ int64_t rehearsal_play(struct rehearsal *run)
         struct piece *first = run->pieces[way].at;
 
         first->listed = player.now + legs_latency(run->legs, way) - 1 + MAX(0, first->search - 2);
-        player.movers[way] = (struct mover){first,
-                                            run->pieces[way].len,
-                                            &player.bus->engines[way],
-                                            .depth = depth,
-                                            .entered_at = first->listed - depth,
-                                            .found_at = first->listed - depth};
+        player.movers[way] =
+            (struct mover){first,
+                           run->pieces[way].len,
+                           &player.bus->engines[way],
+                           .depth = depth,
+                           .search_depth = legs.at[MAX(0, legs.len - 2)].pipeline.last_effect,
+                           .entered_at = first->listed - depth - first->lead};
     }
     note_moved(&player, READS, legs_latency(run->legs, WALK_SIZES));
     while (writes->offered < writes->count && player.now < INT64_MAX / 2) {

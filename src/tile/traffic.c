@@ -9,8 +9,8 @@
 /* About the most words and rows to go through, and the tiles that even so are listed. */
 enum { EFFORT = 3000000, ROW_EFFORT = 8, LEAST_VISITS = 27, LEAST_PICKS = 3, OPENING_PICKS = 3 };
 
-/* The beats that have left a store and wait in its sink, or in one that has a queue. */
-enum { SINK_BEATS = 3, QUEUED_BEATS = 17 };
+/* The beats that wait behind the pipeline of a sink, and in all of one that has a queue. */
+enum { SKID_BEATS = 2, QUEUED_BEATS = 17 };
 
 struct lister {
     struct arena *arena;
@@ -20,12 +20,12 @@ struct lister {
     VEC(const struct walk_counter *) tiles; /* the counters of the epochs and of their tiles */
     int pass;
     struct machine core;
-    int64_t *told; /* the core's sizes */
-    int64_t picks; /* along each counter */
-    int gaps[2];
-    int64_t searches[2], found[2]; /* cycles of the entries' leg: since an entry, and up to it */
-    int64_t steps[2], awaited[2];  /* the latter up to the last piece that a core waits for */
-    int64_t waiting;
+    int64_t *told;                /* the core's sizes */
+    int64_t picks;                /* along each counter */
+    struct piece next[2];         /* with the cycles that come before it so far */
+    int64_t searches[2];          /* cycles of the entries' leg since an entry */
+    int64_t steps[2], awaited[2]; /* the latter up to the last piece that a core waits for */
+    int64_t *rooms;               /* by entry of the writes */
     double weight, words[2], skipped;
 };
 
@@ -55,16 +55,39 @@ static int64_t beat_words(const struct bus *bus, const struct route *route)
     return bus_words(bus, 0, transfer_bytes(route->transfer));
 }
 
+/* Return how many steps of an entry's writes can have left their store. */
 static int64_t sink_steps(const struct itinerary *itinerary, const struct entry *entry)
 {
+    if (!entry->route || !entry->route->stream)
+        return 0;
+
     const struct pipeline *sink =
         plan_stream(itinerary->passes.at[entry->pass]->plan, entry->route->stream);
 
-    return (sink->local_enables ? QUEUED_BEATS : SINK_BEATS) *
+    return (sink->local_enables ? QUEUED_BEATS : sink->last_effect + SKID_BEATS) *
            beat_words(itinerary->bus, entry->route);
 }
 
-/* Return the cycles until the slowest sink has emptied its store, in a visit of so many writes. */
+/* Return how many of the last steps of the writes so far can wait, each in its own sink. */
+static int64_t waiting_steps(struct lister *lister)
+{
+    const struct walk *walk = &lister->itinerary->walks[WRITES];
+    int64_t waiting = 0;
+
+    for (int k = 0; k < walk->entries.len; k++)
+        lister->rooms[k] = sink_steps(lister->itinerary, &walk->entries.at[k]);
+    for (int k = lister->run.pieces[WRITES].len - 1; k >= 0; k--) {
+        const struct piece *piece = &lister->run.pieces[WRITES].at[k];
+
+        if (piece->steps > lister->rooms[piece->entry])
+            return waiting + lister->rooms[piece->entry];
+        lister->rooms[piece->entry] -= piece->steps;
+        waiting += piece->steps;
+    }
+    return waiting;
+}
+
+/* Return the cycles from the last step of a visit of so many writes until its stores are empty. */
 static int64_t drain_cycles(const struct bus *bus, const struct pass *pass, int64_t writes)
 {
     int64_t longest = 1;
@@ -74,12 +97,14 @@ static int64_t drain_cycles(const struct bus *bus, const struct pass *pass, int6
             continue;
 
         const struct pipeline *sink = plan_stream(pass->plan, route->stream);
+        const struct node *commit = pass_commit(pass, route->stream);
+        int64_t filled = commit ? pass_pipeline(pass)->slots[commit->id].at : 0;
         int64_t beats =
             MIN(sink->process.steps, (int64_t)wide_ceil_div(writes, beat_words(bus, route)));
 
         vec_each (effect, sink->process.effects)
             if ((*effect)->op == OP_COMMIT)
-                longest = MAX(longest, beats + sink->slots[(*effect)->id].at);
+                longest = MAX(longest, filled + beats + sink->slots[(*effect)->id].at);
     }
     return longest;
 }
@@ -98,11 +123,10 @@ static void add_piece(struct lister *lister, enum direction way)
 {
     struct node *const *fields = lister->itinerary->walks[way].outputs.at;
     const struct bus *bus = lister->itinerary->bus;
-    struct piece piece = {.gap = lister->gaps[way],
-                          .search = lister->found[way],
-                          .visit = lister->run.visits.len,
-                          .fence = value_of(lister, fields[FIELD_FENCE])};
+    struct piece piece = lister->next[way];
 
+    piece.visit = lister->run.visits.len;
+    piece.fence = value_of(lister, fields[FIELD_FENCE]);
     if (!piece.fence) {
         piece.real = value_of(lister, fields[FIELD_REAL]);
         piece.address =
@@ -122,22 +146,21 @@ static void add_piece(struct lister *lister, enum direction way)
         if (way == WRITES ||
             pass_commit(lister->itinerary->passes.at[entry->pass], entry->route->stream))
             lister->awaited[way] = lister->steps[way];
-        if (way == WRITES && entry->route->stream)
-            lister->waiting = sink_steps(lister->itinerary, entry);
     }
     if (piece.real)
         lister->words[way] += lister->weight * (double)bus_words(bus, piece.address, piece.bytes);
-    lister->gaps[way] = 0;
-    lister->found[way] = 0;
+    lister->next[way] = (struct piece){0};
     vec_push(lister->arena, lister->run.pieces[way], piece);
 }
 
 static void lose_cycle(struct lister *lister, enum direction way, enum tier tier)
 {
-    if (tier == TIER_PIECE || lister->itinerary->walks[way].counters[TIER_PIECE].len == 0)
-        lister->gaps[way]++;
-    else
+    if (tier == TIER_PIECE || lister->itinerary->walks[way].counters[TIER_PIECE].len == 0) {
+        lister->next[way].gap++;
+        lister->next[way].lead++;
+    } else {
         lister->searches[way]++;
+    }
 }
 
 /* List the pieces from counter "k" of "tier" inwards. A tier takes a cycle to load its limits. */
@@ -150,6 +173,8 @@ static void list_pieces(struct lister *lister, enum direction way, enum tier tie
 
         if (k == 0)
             lose_cycle(lister, way, tier);
+        if (k == 0 && tier == TIER_ENTRY)
+            lister->next[way].load = lister->searches[way];
         for (wide value = 0; value <= limit; value++) {
             set_counter(lister, &walk->counters[tier].at[k], value, limit);
             list_pieces(lister, way, tier, k + 1);
@@ -157,8 +182,9 @@ static void list_pieces(struct lister *lister, enum direction way, enum tier tie
     } else if (is_dropped(lister, walk, tier)) {
         lose_cycle(lister, way, tier);
     } else if (tier == TIER_ENTRY) {
-        lister->found[way] += lister->searches[way] + 1;
+        lister->next[way].search += lister->searches[way] + 1;
         lister->searches[way] = 0;
+        lister->next[way].lead = 0;
         list_pieces(lister, way, TIER_PIECE, 0);
     } else {
         add_piece(lister, way);
@@ -175,7 +201,6 @@ static void add_visit(struct lister *lister)
         list_pieces(lister, way, TIER_ENTRY, 0);
         visit.ends[way] = lister->awaited[way];
     }
-    visit.waiting = lister->waiting;
     visit.reads = lister->steps[READS];
     if (visit.ends[WRITES] == written) {
         lister->skipped += (lister->weight - 1) * (pass->routes.len + 1);
@@ -187,6 +212,7 @@ static void add_visit(struct lister *lister)
                 (int64_t)value_of(lister, lister->itinerary->walks[WALK_SIZES].outputs.at[1 + k]);
         machine_set_sizes(&lister->core, lister->told);
         visit.steps = machine_steps(&lister->core, &pass_pipeline(pass)->process);
+        visit.waiting = waiting_steps(lister);
         visit.draining = drain_cycles(lister->itinerary->bus, pass, visit.ends[WRITES] - written);
     }
     vec_push(lister->arena, lister->run.visits, visit);
@@ -262,6 +288,7 @@ static void list_run(struct lister *lister, const int64_t *sizes)
         if (itinerary->map.registers.at[k].kind == REGISTER_SIZE)
             registers[k] = sizes[itinerary->map.registers.at[k].index];
     machine_set_sizes(&lister->machine, registers);
+    lister->rooms = arena_array(lister->arena, int64_t, walk[WRITES].entries.len);
     for (enum tier tier = TIER_EPOCH; tier <= TIER_TILE; tier++)
         vec_each (counter, walk->counters[tier])
             vec_push(lister->arena, lister->tiles, counter);

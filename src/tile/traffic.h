@@ -14,10 +14,13 @@ struct piece {
     int64_t steps; /* that it takes to align */
     int entry;
     int gap;        /* cycles that the walk loses before it */
+    int lead;       /* those of them since its entry began to be loaded */
     int64_t search; /* of the first of an entry: the cycles from the entry before to this one */
+    int64_t load;   /* which of those loads its tile, from 1; or 0 */
     int64_t slot, listed; /* once the walk has put it out: in which of its steps, and which cycle */
     int visit;            /* the tile that it belongs to */
     bool real, fence;
+    bool waited; /* once it is put out: its entry had to wait for the pieces' leg */
 };
 
 /* A tile, which stands for "weight" like it. */
@@ -27,8 +30,8 @@ struct visit {
     int64_t steps;
     int64_t ends[2];  /* by direction: the steps of all pieces up to its last */
     int64_t moved[2]; /* once they are taken: the cycle from which the core knows it */
-    int64_t waiting;  /* the steps of its last writes that can wait in their sink */
-    int64_t draining; /* the cycles that its slowest sink takes to empty a store */
+    int64_t waiting;  /* the steps of its last writes that can wait in their sinks */
+    int64_t draining; /* the fewest cycles from its last step until its stores are empty */
     int64_t reads;    /* the steps of all reads up to its last, even one that the core ignores */
     int64_t read_at;  /* the cycle of that step */
     int64_t finishes; /* once it has started: the cycle after its last step */
