@@ -1,6 +1,5 @@
 """Floats, dividers and `--clock`: docs/numbers.md."""
 
-import sys
 from collections.abc import Iterator
 
 from tools import ROOT, Row, ToolError, Tools, emit, has_ecp5, systole
@@ -52,22 +51,20 @@ def asked(tools: Tools) -> Iterator[Row]:
 
 
 def library_clock(tools: Tools) -> Iterator[Row]:
-    def outcome(name: str) -> str:
+    def clock(name: str) -> float | None:
+        """Return the MHz of a kernel that fits the part."""
         design = f"{name} --array 2 --device hx8k --clock 80"
         cost = emit(tools, design).report["cost"]
         if any(cost[key] > most for key, most in HX8K.items()):
-            return "Too large"
+            return None
         try:
-            mhz = systole(tools, "synth", design, "--pnr").report["fmax_mhz"]
+            return float(systole(tools, "synth", design, "--pnr").report["fmax_mhz"])
         except ToolError as error:
             if "does not fit" not in str(error):
                 raise
-            return "Too large"
-        print(f"{name}: {mhz:.1f} MHz", file=sys.stderr)
-        return "Meets 80 MHz" if mhz >= 80 else f"Reaches {mhz:.1f} MHz"
+            return None
 
-    outcomes = {path.stem: outcome(path.stem) for path in sorted(ROOT.glob("recurrences/*.ure"))}
-    yield ["Outcome", "Kernels", "Which"]
-    for kind in sorted(set(outcomes.values())):
-        names = [f"`{name}`" for name, found in outcomes.items() if found == kind]
-        yield [kind, len(names), "" if kind.startswith("Meets") else ", ".join(names)]
+    clocks = {path.stem: clock(path.stem) for path in sorted(ROOT.glob("recurrences/*.ure"))}
+    yield ["Kernel", "MHz"]
+    for name, mhz in sorted(clocks.items(), key=lambda item: item[1] or 0):
+        yield [f"`{name}`", f"{mhz:.1f}" if mhz else "Too large"]

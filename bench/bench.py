@@ -7,7 +7,7 @@ from pathlib import Path
 
 from arithmetic import asked, floats, library_clock, sums
 from costs import estimates, ranking
-from library import busy, loops, transforms
+from library import busy, loops, quoted, transforms
 from products import area, clock, cycles, times
 from signals import feedback, pixel_clock, streams
 from storage import interface, memory, memory_clock, ram
@@ -20,7 +20,7 @@ SECTIONS: dict[str, Callable[[Tools], Iterator[Row]]] = {
         *(ram, memory, interface, memory_clock),
         *(feedback, streams, pixel_clock),
         *(sums, floats, asked, library_clock),
-        *(busy, transforms, loops),
+        *(busy, transforms, loops, quoted),
     )
 }
 

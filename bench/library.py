@@ -24,6 +24,23 @@ TRANSFORMS = [
     "dct_prime_factor -D N1=7 -D N2=9 --array 9",
     "dst -D N=16 --array 16",
 ]
+QUOTED = [
+    "qr -D N=128 --array 4",
+    "dense_layer -D M=1 --array 16 --hold W",
+    "blur --array 5x10",
+    "blur --array 4x4",
+    "matvec_f32 -D M=64 --array 8 --space i",
+    "matvec_f32 -D M=64 --array 8 --space j",
+]
+
+
+def quoted(tools: Tools) -> Iterator[Row]:
+    """The designs whose figures stand in the manual's text, and in none of its tables."""
+    yield ["Design", "Busy", "RAM bits"]
+    for design in QUOTED:
+        (stage,) = systole(tools, "map", design).report["stages"]
+        row = stage["mappings"][0]
+        yield [f"`{design}`", f"{row['utilization']:.0%}", f"{row['ram_bits']:,}"]
 
 
 def busy(tools: Tools) -> Iterator[Row]:
