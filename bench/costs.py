@@ -1,10 +1,15 @@
 """How near `map`'s estimates are to synthesis: docs/performance.md."""
 
+import functools
+import hashlib
+import json
+import statistics
 from collections.abc import Iterator
 from typing import Any
 
-from tools import Row, Tools, systole
+from tools import Row, Tools, kernel_path, systole, timed
 
+TARGETS = ["xc7", "ecp5", "ice40"]
 LIBRARY = {
     "2": "idct8x8 hevc_idct",
     "4": "banded_matvec dct8x8 dct_image distance fir hevc_dct iir jacobi1d max_pool shortest_paths"
@@ -56,24 +61,46 @@ def ranking(tools: Tools) -> Iterator[Row]:
         yield [f"`{name}`", array, len(shares), f"{shares[0] / min(shares) - 1:+.0%}", *errors]
 
 
+def synthesised(tools: Tools, design: str) -> dict[str, Any]:
+    """Return `synth`'s report, which is kept for as long as the Verilog and Yosys stay the same."""
+    folder = tools.work / "kept"
+    name, *settings = design.split()
+    timed([tools.systole, "emit", kernel_path(name), *settings, "-o", str(folder / "design")])
+    texts = [path.read_text() for path in sorted(folder.glob("design/rtl/*.v"))]
+    digest = hashlib.sha256("".join([yosys_version(), *texts]).encode()).hexdigest()
+    kept = folder / f"{name}-{digest[:16]}.json"
+    if not kept.exists():
+        kept.write_text(json.dumps(systole(tools, "synth", design).report))
+    return dict(json.loads(kept.read_text()))
+
+
+@functools.cache
+def yosys_version() -> str:
+    return timed(["yosys", "-V"])[0]
+
+
+def library_designs(target: str) -> list[str]:
+    return [
+        f"{name} --array {array} --target {target}"
+        for array, names in LIBRARY.items()
+        for name in names.split()
+    ]
+
+
 def estimates(tools: Tools) -> Iterator[Row]:
-    def compare(design: str, target: str) -> dict[str, float]:
-        stage = systole(tools, "map", design, "--target", target).report["stages"][0]
-        found = systole(tools, "synth", design, "--target", target).report
-        return {key: stage["mappings"][0][key] / found[key] - 1 for key in ("luts", "ffs")} | {
-            "dsps": stage["mappings"][0]["dsps"] - found["dsps"]
+    def compare(design: str) -> dict[str, float]:
+        row = systole(tools, "map", design).report["stages"][0]["mappings"][0]
+        found = synthesised(tools, design)
+        return {key: row[key] / found[key] - 1 for key in ("luts", "ffs")} | {
+            "dsps": row["dsps"] - found["dsps"]
         }
 
-    designs = [
-        f"{k} --array {array}" for array, kernels in LIBRARY.items() for k in kernels.split()
-    ]
-    yield ["Family", "Kernels", "DSPs exact", "Error in LUTs", "Error in flip-flops"]
-    for target in ("xc7", "ecp5", "ice40"):
-        errors = [compare(design, target) for design in designs]
+    def summary(errors: list[float]) -> list[str]:
+        return [f"{statistics.median(map(abs, errors)):.0%}", spread(errors)]
+
+    yield ["Family", "Kernels", "DSPs exact", "LUTs: median error", "Range", "Flip-flops", "Range"]
+    for target in TARGETS:
+        errors = [compare(design) for design in library_designs(target)]
         exact = sum(error["dsps"] == 0 for error in errors)
-        yield [
-            target,
-            len(errors),
-            exact,
-            *(spread([e[k] for e in errors]) for k in ("luts", "ffs")),
-        ]
+        luts, ffs = ([error[key] for error in errors] for key in ("luts", "ffs"))
+        yield [target, len(errors), exact, *summary(luts), *summary(ffs)]

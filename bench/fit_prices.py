@@ -2,23 +2,19 @@
 
 A design's LUTs are taken to be a sum of price times amount, over the pieces in the last line
 of `--dump plan`, and so are its flip-flops. The prices are those, not below zero, with the least
-squares of the relative errors. Results of synthesis are kept in --work, and are used again while
-the Verilog stays the same.
+squares of the relative errors.
 """
 
 import argparse
-import hashlib
-import json
 import re
 import subprocess
 import sys
 from pathlib import Path
 from typing import NamedTuple
 
-from costs import LIBRARY
-from tools import ROOT
+from costs import TARGETS, library_designs, synthesised
+from tools import Tools, kernel_path
 
-TARGETS = ["xc7", "ecp5", "ice40"]
 # Registers cost no LUTs, and only these pieces have flip-flops.
 CLOCKED = ["register", "counter", "credit", "base", "pointer", "skid"]
 SWEEPS = 5000
@@ -31,22 +27,15 @@ class Sample(NamedTuple):
     found: dict[str, float]  # luts and ffs
 
 
-def measure(systole: str, work: Path, kernel: str, array: str, target: str) -> Sample:
-    options = [str(ROOT / "recurrences" / f"{kernel}.ure"), "--array", array, "--target", target]
-
-    def run(command: str, *more: str) -> subprocess.CompletedProcess[str]:
-        words = [systole, command, *options, "-o", str(work / "design"), *more]
-        return subprocess.run(words, capture_output=True, text=True, check=True)
-
-    (resources,) = re.findall(
-        r"^resources:(.*)", run("emit", "--dump", "plan").stderr, re.MULTILINE
-    )
-    verilog = b"".join(path.read_bytes() for path in sorted(work.glob("design/rtl/*.v")))
-    kept = work / f"{kernel}-{target}-{hashlib.sha256(verilog).hexdigest()[:16]}.json"
-    if not kept.exists():
-        kept.write_text(run("synth", "--json").stdout)
-    pieces = {name: float(amount) for name, amount in re.findall(r"(\w+)=(\S+)", resources)}
-    return Sample(pieces, json.loads(kept.read_text()))
+def measure(tools: Tools, design: str) -> Sample:
+    name, *settings = design.split()
+    words = [tools.systole, "emit", kernel_path(name), *settings, "--dump", "plan"]
+    dump = subprocess.run(
+        [*words, "-o", str(tools.work / "design")], capture_output=True, text=True, check=True
+    ).stderr
+    (resources,) = re.findall(r"^resources:(.*)", dump, re.MULTILINE)
+    pieces = {piece: float(amount) for piece, amount in re.findall(r"(\w+)=(\S+)", resources)}
+    return Sample(pieces, synthesised(tools, design))
 
 
 def fit(samples: list[Sample], resource: str, names: list[str]) -> Prices:
@@ -79,10 +68,9 @@ def main() -> None:
     parser.add_argument("--systole", required=True, help="the program to fit")
     parser.add_argument("--work", type=Path, required=True, help="a folder for its files")
     arguments = parser.parse_args()
-    designs = [(kernel, array) for array, names in LIBRARY.items() for kernel in names.split()]
+    tools = Tools(arguments.systole, "", arguments.work)
     samples = {
-        target: [measure(arguments.systole, arguments.work, *design, target) for design in designs]
-        for target in TARGETS
+        target: [measure(tools, design) for design in library_designs(target)] for target in TARGETS
     }
     print(table(samples))
 

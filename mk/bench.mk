@@ -19,7 +19,7 @@ bench-runs: resnet soc long-run
 	@SYSTOLE='$(abspath $(BUILD))/systole' $(PYTHON) tests/random_loops.py --count 2000
 
 prices: $(BUILD)/systole
-	@python3 bench/fit_prices.py --systole $< --work $(BUILD)/prices
+	@python3 bench/fit_prices.py --systole $< --work $(BENCH)
 
 $(SCALESIM_VENV)/ready: bench/requirements.txt | $(SETUP)
 	python3 -m venv $(SCALESIM_VENV)
