@@ -90,11 +90,16 @@ def check_lint(folder):
     assert not result.returncode and not result.stderr, f"lint is not silent:\n{result.stderr}"
 
 
-def yosys_ram_bits(folder, passes="proc; flatten; opt -fast"):
-    """Return the bits of the memories that Yosys finds in a design, after `passes`."""
+def yosys_stat(folder, passes):
+    """Return Yosys's log, which ends with its counts for a design after `passes`."""
     design = json.loads((folder / "design.json").read_text())
     script = f"read_verilog {' '.join(design['sources'])}; hierarchy -top {design['top']}"
-    log = run("yosys", "-p", f"{script}; {passes}; stat", cwd=folder).stdout
+    return run("yosys", "-p", f"{script}; {passes}; stat", cwd=folder).stdout
+
+
+def yosys_ram_bits(folder, passes="proc; flatten; opt -fast"):
+    """Return the bits of the memories that Yosys finds in a design, after `passes`."""
+    log = yosys_stat(folder, passes)
     counts = re.findall(r"memory bits: +(\d+)|(\d+) memory bits", log)
     return int("".join(counts[-1])) if counts else 0
 

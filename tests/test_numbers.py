@@ -3,11 +3,12 @@
 import json
 import math
 import random
+import re
 from fractions import Fraction
 
 import numpy as np
 import pytest
-from hardware import check_lint, emit, streams
+from hardware import check_lint, emit, streams, yosys_stat
 from support import defines, evaluate, kernel, systole, systole_json, write_kernel
 
 ICARUS = ["--sim", "icarus", "--repeat", 1]
@@ -366,3 +367,22 @@ def test_a_solver_at_a_clock_repeats_one_step_of_its_divider(tmp_path):
     assert timed < plain / 2
     result = systole_json("sim", *options, "--clock", 80, "--sim", "icarus", "--stall", 0.2)
     assert result["status"] == "pass"
+
+
+def test_synthesis_keeps_a_divider_only_where_it_can_be_needed(tmp_path):
+    text = """kernel k
+        input A[6, 6] : u8; input Z[6] : u8; output Y[6, 6] : u8
+        Y[i,j] = if i == j then A[i,j] // Z[i] else A[i,j]"""
+    path = write_kernel(tmp_path, text)
+
+    def gates(*options):
+        emit(path, tmp_path / "d", *options)
+        return int(
+            re.findall(r"\$xor +(\d+)", yosys_stat(tmp_path / "d", "proc; flatten; opt"))[-1]
+        )
+
+    options = ["--array", "3x3", "--space", "i,j"]
+    rows = systole_json("map", path, *options)["stages"][0]["mappings"]
+    options += ["--mapping", 1 + ["LPGS" in str(row) for row in rows].index(False)]
+    assert gates(*options) == 3 * gates("--array", 1)
+    assert systole_json("sim", path, *options, *ICARUS)["status"] == "pass"

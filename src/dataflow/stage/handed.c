@@ -125,16 +125,11 @@ struct node *pe_handed(struct builder *builder, struct node *value)
 struct node *pe_threshold(const struct process *process, struct node *test)
 {
     struct graph *graph = process->graph;
-    struct node *own = node_const(graph, 0);
 
     if (test->op != OP_GE && (test->op != OP_IS || process_may_repeat(process)))
         return NULL;
 
-    struct linear form = linear_of(graph->arena, test->args[0]);
-
-    vec_each (term, form.terms)
-        if (term->atom->place.zone == ZONE_STATIC)
-            own = node_add_scaled(graph, own, term->coef, term->atom);
+    struct node *own = linear_static_part(graph, test->args[0]);
 
     /* The test is own + shared >= value, or own == value - shared. */
     struct node *wanted =

@@ -264,6 +264,7 @@ struct process process_lowered(const struct process *process, const struct fabri
     struct rewrite lower = lower_arithmetic(&how);
     struct repeater repeater = {process, fabric, .lower = &lower};
 
+    how.guarded = process->kind == PROCESS_STAGE && process_may_repeat(process);
     if (repeat && process->kind == PROCESS_STAGE) {
         how.run_steps = run_steps;
         how.context = &repeater;

@@ -130,6 +130,17 @@ static struct node *reduce(struct graph *graph, struct node *node, wide divisor,
     return linear_node(graph, &rest);
 }
 
+struct node *linear_static_part(struct graph *graph, struct node *node)
+{
+    struct linear form = linear_of(graph->arena, node);
+    struct node *sum = node_const(graph, 0);
+
+    vec_each (term, form.terms)
+        if (term->atom->place.zone == ZONE_STATIC)
+            sum = node_add_scaled(graph, sum, term->coef, term->atom);
+    return sum;
+}
+
 struct node *linear_div(struct graph *graph, struct node *node, wide divisor)
 {
     struct node *quotient;

@@ -29,6 +29,9 @@ struct node *linear_node(struct graph *graph, const struct linear *form);
 struct node *linear_div(struct graph *graph, struct node *node, wide divisor);
 struct node *linear_mod(struct graph *graph, struct node *node, wide divisor);
 
+/* Return the sum of the terms that never change, less the constant: those of the positions. */
+struct node *linear_static_part(struct graph *graph, struct node *node);
+
 /* Return "node == bound" or "node >= bound" (OP_IS, OP_GE), one digit of the form at a time. */
 struct node *linear_compare(struct graph *graph, enum op op, struct node *node, wide bound);
 

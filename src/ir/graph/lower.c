@@ -1,6 +1,7 @@
 #include "ir/graph/lower.h"
 
 #include "ir/graph/factor.h"
+#include "ir/graph/linear.h"
 #include "ir/graph/real.h"
 
 /* Between these widths, a division by a constant is a product with its reciprocal. */
@@ -297,6 +298,15 @@ static bool is_lower_limit(const struct node *node)
            node_is(node->args[2], test->value - 1) && node->args[2]->value <= 0;
 }
 
+/* Return the test of the position alone that tells whether an equation can ever hold there. */
+static struct node *where_possible(struct graph *source, const struct node *test)
+{
+    struct node *own = linear_static_part(source, test->args[0]);
+    struct range rest = node_binary(source, OP_SUB, test->args[0], own)->range;
+
+    return node_within(source, own, test->value - rest.hi, test->value - rest.lo);
+}
+
 static struct node *lower(struct rewrite *rewrite, struct node *node)
 {
     struct graph *graph = rewrite->graph;
@@ -312,6 +322,9 @@ static struct node *lower(struct rewrite *rewrite, struct node *node)
     struct node **args = rewrite_args(rewrite, node);
     struct node *image = NULL;
 
+    if (how->guarded && node->op == OP_IS && node->place.zone != ZONE_STATIC)
+        return node_both(graph, rewrite_node(rewrite, where_possible(how->source, node)),
+                         node_rebuild(graph, node, args));
     if (how->timed && node->op == OP_GE)
         return lower_at_least(graph, args[0], node->value);
     if (how->timed && node->op == OP_IF && is_lower_limit(node))
