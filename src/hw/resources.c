@@ -185,6 +185,17 @@ static void add_table(const struct count *count, const struct node *node)
     }
 }
 
+/* Whether it inverts the operand of an adder, as in a divider, whose LUTs have an input to spare.
+ */
+static bool fits_in_adder(const struct count *count, const struct node *node)
+{
+    const struct remnant *own = remnant_of(count, node);
+
+    return node->op == OP_XOR && count->fabric->lut_inputs == 6 && own->uses == 1 &&
+           own->first_wait == 0 && own->user &&
+           (own->user->op == OP_ADD || own->user->op == OP_SUB);
+}
+
 static void add_logic(const struct count *count, const struct node *node)
 {
     int bits = bits_of(count, node),
@@ -198,7 +209,9 @@ static void add_logic(const struct count *count, const struct node *node)
     case OP_MUL: add(count, node, PIECE_ADDER, first * second); break;
     case OP_AND:
     case OP_OR:
-    case OP_XOR: add(count, node, PIECE_GATE, first && second ? bits : 0); break;
+    case OP_XOR:
+        add(count, node, PIECE_GATE, first && second && !fits_in_adder(count, node) ? bits : 0);
+        break;
     case OP_IF: add_choice(count, node); break;
     case OP_EQ:
     case OP_LT: add(count, node, first && second ? PIECE_COMPARE : PIECE_TEST, widest); break;
