@@ -4,6 +4,7 @@ import functools
 import hashlib
 import json
 import statistics
+import sys
 from collections.abc import Iterator
 from typing import Any
 
@@ -91,6 +92,8 @@ def estimates(tools: Tools) -> Iterator[Row]:
     def compare(design: str) -> dict[str, float]:
         row = systole(tools, "map", design).report["stages"][0]["mappings"][0]
         found = synthesised(tools, design)
+        pairs = (f"{row[key]} {key} for {found[key]}" for key in ("luts", "ffs"))
+        print(f"{design}: {', '.join(pairs)}", file=sys.stderr)
         return {key: row[key] / found[key] - 1 for key in ("luts", "ffs")} | {
             "dsps": row["dsps"] - found["dsps"]
         }
