@@ -185,8 +185,7 @@ static void add_table(const struct count *count, const struct node *node)
     }
 }
 
-/* Whether it inverts the operand of an adder, as in a divider, whose LUTs have an input to spare.
- */
+/* Whether it inverts an adder's operand, as in a divider, in LUTs that have an input to spare. */
 static bool fits_in_adder(const struct count *count, const struct node *node)
 {
     const struct remnant *own = remnant_of(count, node);

@@ -298,7 +298,7 @@ static bool is_lower_limit(const struct node *node)
            node_is(node->args[2], test->value - 1) && node->args[2]->value <= 0;
 }
 
-/* Return the test of the position alone that tells whether an equation can ever hold there. */
+/* Return a test for the positions at which an equation can hold. Synthesis knows no ranges. */
 static struct node *where_possible(struct graph *source, const struct node *test)
 {
     struct node *own = linear_static_part(source, test->args[0]);

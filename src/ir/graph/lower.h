@@ -10,8 +10,7 @@ struct lowering {
     bool soft;    /* products become trees of adders, which can be pipelined without DSP blocks */
     int dsp_bits; /* of a DSP block's wider operand, if there are such */
     bool timed;   /* for a clock: wide products are cut up, and comparisons made shallow */
-    /* Synthesis knows no ranges, so tell it the PEs in which an equation selects no divider. */
-    bool guarded;
+    bool guarded; /* equations also test the position, so that synthesis drops idle dividers */
     /* Take the steps of the source's "node" in some other way than in a row; or NULL. */
     void (*run_steps)(void *context, const struct node *node, struct steps *steps);
     void *context;
