@@ -9,9 +9,9 @@ SHARE = 0.12
 EXCLUDES = "check_tlast endless hold lanes pack thrifty unpartitioned video whole".split()
 
 
-def pin_tiles(case, rng, options):
+def pin_tiles(case, rng):
     """Return a --tile for most of the loops of one row of each stage, if they can be cut."""
-    listing = case.systole("map", *options, "--json", status=None)
+    listing = case.systole("map", *case.options, "--json", status=None)
     if listing.returncode:
         return []
     pins = [
@@ -22,7 +22,7 @@ def pin_tiles(case, rng, options):
     ]
     for _ in range(3):
         tile = ["--tile", ",".join(pins)] if pins else []
-        if not case.systole("map", *options, *tile, status=None).returncode:
+        if not case.systole("map", *case.options, *tile, status=None).returncode:
             return tile
         pins = rng.sample(pins, len(pins) // 2)
     return []
@@ -33,13 +33,13 @@ def choose(case, rng):
     case.options += ["--interface", "memory", "--bus-bits", rng.choice([32, 32, 64, 128, 256])]
     case.options += ["--address-bits", rng.choice([32, 32, 40, 64])]
     case.options += ["--memory-latency", rng.choice([1, 5, 20])]
-    options = [*case.options, "--array", case.array]
-    if "--clock" in options:
-        options += ["--target", "xc7"]
+
+
+def settle(case, rng):
     if rng.random() < 0.6:
-        case.options += pin_tiles(case, rng, options)
+        case.options += pin_tiles(case, rng)
         return
-    refusal = case.systole("map", *options, "--max-ram", 1, status=1).stderr
+    refusal = case.systole("map", *case.options, "--max-ram", 1, status=1).stderr
     if least := re.search(r"--max-ram (\d+)", refusal):
         case.options += ["--max-ram", int(int(least[1]) * rng.uniform(1.1, 1.6))]
 
