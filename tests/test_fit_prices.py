@@ -27,7 +27,8 @@ def test_the_fit_recovers_prices_and_none_is_negative():
 
 def test_the_table_has_a_row_for_each_price_in_the_source(tmp_path, monkeypatch):
     monkeypatch.setattr(fit_prices, "SWEEPS", 10)
-    sample = fit_prices.measure(str(SYSTOLE), tmp_path, "segmented_scan", "1", "ice40")
+    tools = fit_prices.Tools(str(SYSTOLE), "", tmp_path)
+    sample = fit_prices.measure(tools, "segmented_scan --array 1 --target ice40")
     rows = fit_prices.table(dict.fromkeys(fit_prices.TARGETS, [sample]))
     source = "".join(path.read_text() for path in ROOT.glob("src/*/usage.c"))
     pattern = r'\[PIECE_\w+\] = \{"\w+"'
